@@ -1,0 +1,1 @@
+"""Detect sarcasm in text."""

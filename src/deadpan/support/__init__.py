@@ -1,0 +1,1 @@
+"""Plumbing that every layer shares: errors, messages, safe writes and facts about the machine."""
