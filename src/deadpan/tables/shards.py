@@ -2,11 +2,11 @@
 
 import glob
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
-from deadpan.support.errors import InputError, quoted
+from deadpan.support.errors import InputError
 from deadpan.tables.cells import distinct_names
 from deadpan.tables.columns import name_key
 from deadpan.tables.formats import format_of_name
@@ -38,9 +38,7 @@ def find_files(source: str | Path, *, any_name: bool = False) -> list[Path]:
         matches = map(Path, glob.glob(str(path), recursive=True))  # noqa: PTH207 (Path.glob needs a root)
         files = [file for file in matches if file.is_file() and file.name != "_SUCCESS"]
         if not files:
-            raise InputError(
-                f"There is no file at {quoted([source]) if not source else source}; check the path."
-            )
+            raise InputError(f"There is no file at {source}; check the path.")
     return sorted(files, key=_natural_order)
 
 
@@ -65,7 +63,7 @@ def open_shards(
     sizes = [file.stat().st_size for file in files]
     current, bytes_done, current_size = shard, 0, 0
 
-    def rows() -> Iterator[Row]:
+    def rows() -> Generator[Row]:
         nonlocal current, bytes_done, current_size
         for file, size in zip(files, sizes, strict=True):
             with open_file(file) as current:
@@ -81,7 +79,7 @@ def open_shards(
         return (bytes_done + current_size * (current.fraction_read() or 0)) / sum(sizes)
 
     schema = schemas[0] if all(s is not None and s == schemas[0] for s in schemas) else None
-    with closing(rows()) as stream:  # type: ignore[type-var]
+    with closing(rows()) as stream:
         yield Table(name, list(names.values()), stream, remarks, header_is_assumed, schema, fraction_read)
 
 
