@@ -104,7 +104,7 @@ def _find_columns(target: Target, table: Table, request: Request) -> Part:
         None if name is None else find_column(table, name, usual=(), option=option)
         for name, option in ((request.context_column, "--context-column"), (request.group_by, "--group-by"))
     )
-    taken = [position for position in (context, group) if position is not None]
+    taken = [] if context is None else [context]
     return Part(target, table, find_text_column(table, request.text_column, exclude=taken), context, group)
 
 

@@ -1,5 +1,6 @@
 """Scoring on Dask. Workers are sent the model and batches of texts, so they need no shared disk."""
 
+import logging
 import secrets
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
@@ -15,6 +16,7 @@ from deadpan.support.errors import DeadpanError, InputError
 
 CONNECT_SECONDS = 10
 WAIT_FOR_WORKERS_SECONDS = 60
+CLUSTER_FAILURES = (CancelledError, CommClosedError, KilledWorker)
 
 
 class _ModelOnWorkers(WorkerPlugin):
@@ -39,7 +41,7 @@ def _score_on_worker(plugin: str, batch: _Batch) -> Scored:
 @contextmanager
 def cluster_scorer(detector: Detector, address: str) -> Iterator[Scorer]:
     name = f"deadpan-{secrets.token_hex(8)}"
-    with _connect(address) as client:
+    with _without_client_logs(), _connect(address) as client:
 
         def submit(texts: list[str], contexts: list[str]) -> Any:
             return client.submit(_score_on_worker, name, _Batch(texts, contexts), pure=False)
@@ -48,7 +50,10 @@ def cluster_scorer(detector: Detector, address: str) -> Iterator[Scorer]:
             _wait_for_a_worker(client, address)
             _send_model(client, detector, name)
             yield Scorer(submit, lambda: CALLS_AT_ONCE * max(len(client.nthreads()), 1))
-        except (CancelledError, CommClosedError, KilledWorker) as error:
+        except Exception as error:
+            # Once the scheduler is gone, Dask raises errors of many kinds.
+            if client.status == "running" and not isinstance(error, CLUSTER_FAILURES):
+                raise
             raise DeadpanError(
                 f"The cluster at {address} failed; bring it back and run the same command to go on."
             ) from error
@@ -56,6 +61,21 @@ def cluster_scorer(detector: Detector, address: str) -> Iterator[Scorer]:
             with suppress(Exception):  # the scheduler may be gone, and the model with it
                 if client.status == "running":
                     client.unregister_worker_plugin(name)
+
+
+@contextmanager
+def _without_client_logs() -> Iterator[None]:
+    """The client logs several tracebacks for a failure that is also raised, and reported in one sentence."""
+    levels = {
+        logger: logger.level for logger in map(logging.getLogger, ("distributed", "distributed.client"))
+    }
+    for logger in levels:
+        logger.setLevel(logging.CRITICAL)
+    try:
+        yield
+    finally:
+        for logger, level in levels.items():
+            logger.setLevel(level)
 
 
 def _connect(address: str) -> Any:

@@ -12,6 +12,7 @@ from deadpan.tables.columns import TEXT_NAMES, name_key
 from deadpan.tables.table import Fault, Row
 
 MAX_ROWS_ABOVE_HEADER = 30
+NUMBER = re.compile(r"[\d\s.,:/+-]*\d")  # or a date
 
 
 @dataclass(frozen=True)
@@ -28,39 +29,57 @@ def is_empty(cells: Iterable[Any]) -> bool:
 
 def find_header(rows: Sequence[Sequence[Any]], expected: Sequence[str]) -> Header | None:
     """The likeliest header among a file's first rows, or None where they are all empty."""
-    texts = [[cell_text(cell)[:200] for cell in cells] for cells in rows]
-    filled = {p: count for p, cells in enumerate(texts) if (count := sum(bool(c.strip()) for c in cells))}
-    if not filled:
+    texts = {
+        p: [cell_text(cell)[:200] for cell in cells] for p, cells in enumerate(rows) if not is_empty(cells)
+    }
+    if not texts:
         return None
     known = set(map(name_key, [*expected, *TEXT_NAMES])) - {""}
-    usual_reach = Counter(_reach(texts[p]) for p in filled).most_common(1)[0][0]
+    usual_reach = Counter(map(_reach, texts.values())).most_common(1)[0][0]
     headers: list[Header] = []
-    for position in list(filled)[: MAX_ROWS_ABOVE_HEADER + 1]:
-        cells = texts[position]
-        below = [len(texts[p]) == len(cells) for p in filled if p > position]
-        named = not known.isdisjoint(map(name_key, cells))
-        header = Header(position, named, filled[position], sum(below) / len(below) if below else 0)
-        above = [filled[p] for p in filled if p < position]
-        if not above or _may_follow_titles(header, cells, above, after_gap=position - 1 not in filled):
+    in_order = list(texts.values())
+    for number, position in enumerate(list(texts)[: MAX_ROWS_ABOVE_HEADER + 1]):
+        above, cells, below = in_order[:number], texts[position], in_order[number + 1 :]
+        is_padded_title = len(cells) > 1 and _filled(cells) == 1 and usual_reach > 0
+        names = [p for p, cell in enumerate(cells) if name_key(cell) in known and not is_padded_title]
+        if above:  # "comment" again and again down a column is a kind of post, and not the column's name
+            names = [p for p in names if not any(r != cells and r[p : p + 1] == [cells[p]] for r in below)]
+        agreement = sum(len(row) == len(cells) for row in below) / max(len(below), 1)
+        header = Header(position, bool(names), _filled(cells), agreement)
+        if not above or _may_follow_titles(header, cells, above, after_gap=position - 1 not in texts):
             headers.append(header)
-    if named_headers := [header for header in headers if header.named]:
-        return max(named_headers, key=lambda header: header.filled)
-    return next((h for h in headers if _reach(texts[h.position]) >= usual_reach), headers[0])
+    likely = [h for h in headers if h.named] or [
+        h for h in headers if _reach(texts[h.position]) >= usual_reach
+    ]
+    return max(likely, key=lambda header: header.filled, default=headers[0])
 
 
-def _may_follow_titles(header: Header, cells: list[str], above: list[int], *, after_gap: bool) -> bool:
+def _may_follow_titles(header: Header, cells: list[str], above: list[list[str]], *, after_gap: bool) -> bool:
     """The rows above a header are left out, so one that is not the first row has to be convincing."""
-    if any(re.fullmatch(r"[\d\s.,:/+-]*\d", cell.strip()) for cell in cells) and not header.named:
+    widest = max(map(_filled, above))
+    if header.named and header.filled == widest == 1:
+        return len(above) <= (6 if after_gap else 1)
+    if header.agreement < 0.5:
         return False
-    if header.named and len(cells) == 1:
-        return after_gap or len(above) == 1
-    reads_as_prose = not header.named and any(c.startswith(" ") or c.endswith((".", "!")) for c in cells)
-    stands_out = max(above) < header.filled or (header.named and after_gap and len(above) <= 10)
-    return stands_out and header.agreement >= 0.5 and not reads_as_prose
+    if header.named and widest == 1:
+        return True
+    if any(NUMBER.fullmatch(cell.strip()) or cell.endswith((".", "!")) for cell in cells):
+        return False
+    terse = all(len(cell.split()) < 3 for cell in cells)
+    if header.named:
+        return widest < header.filled or (after_gap and terse)
+    # A space after a comma suggests a sentence, in a file of one column.
+    return widest < header.filled and (terse or widest == 1) and not any(c.startswith(" ") for c in cells)
+
+
+def _filled(cells: list[str]) -> int:
+    """The first cell always counts, because pandas and R give their index column no name."""
+    return 1 + sum(bool(cell.strip()) for cell in cells[1:])
 
 
 def _reach(cells: list[str]) -> int:
-    return max(position for position, cell in enumerate(cells) if cell.strip())
+    """The position of the last cell that holds something."""
+    return max((position for position, cell in enumerate(cells) if cell.strip()), default=0)
 
 
 def no_table(name: str) -> InputError:

@@ -39,7 +39,8 @@ def find_files(source: str | Path, *, any_name: bool = False) -> list[Path]:
         files = [file for file in matches if file.is_file() and file.name != "_SUCCESS"]
         if not files:
             raise InputError(f"There is no file at {source}; check the path.")
-    return sorted(files, key=_natural_order)
+    # Spark leaves a file of no bytes for a partition with no rows.
+    return sorted([file for file in files if file.stat().st_size] or files, key=_natural_order)
 
 
 def _natural_order(path: Path) -> tuple[str, Path]:
@@ -55,6 +56,9 @@ def open_shards(
     schemas, header_is_assumed, remarks = [], False, []
     for file in files:
         with open_file(file) as shard:
+            # An empty JSON array has no columns of its own to add.
+            if not shard.head and (names or file != files[-1]):
+                continue
             for key, column in zip(_keys(shard), shard.columns, strict=True):
                 names.setdefault(key, column)
             schemas.append(shard.schema)

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, time
 from itertools import chain
@@ -46,13 +46,14 @@ def read_xlsx(stream: BinaryIO, name: str, options: ReadOptions) -> Table:
     for worksheet in results.worksheets:
         rows = _rows(worksheet, formulas[worksheet.title], name)
         head = take_rows(rows, HEAD_ROWS)
+        width = max((len(row.cells) for row in head), default=0)
+        head = list(_padded(head, width))
         header = find_header([row.cells for row in head], options.expected)
         if header and (worksheet.sheet_state == "visible" or options.sheet):
             sheets.append(_Sheet(worksheet.title, head, rows, header))
     sheet = _choose(sheets, name, options.sheet)
     above, (names, *body) = sheet.head[: sheet.header.position], sheet.head[sheet.header.position :]
-    width = max(len(row.cells) for row in [names, *body])
-    columns = [*map(cell_text, names.cells), *[""] * (width - len(names.cells))]
+    columns, width = list(map(cell_text, names.cells)), len(names.cells)
     remarks = remarks_on_titles((row.cells for row in above), names.line)
     if len(results.worksheets) > 1:
         remarks.append(f"Only the sheet {quoted([sheet.title])} is read.")
@@ -64,8 +65,9 @@ def _choose(sheets: list[_Sheet], name: str, title: str | None) -> _Sheet:
     if not sheets:
         raise no_table(name)
     if title is None:
-        named = [sheet for sheet in sheets if sheet.header.named]
-        found = named or [sheet for sheet in sheets if sheet.header.filled > 1] or sheets
+        # A sheet of notes has one column, and seldom a usual name at its top.
+        signs = [sheet.header.named + (sheet.header.filled > 1) for sheet in sheets]
+        found = [sheet for sheet, count in zip(sheets, signs, strict=True) if count == max(signs)]
         cause = "more than one sheet of data"
     else:
         found = [sheet for sheet in sheets if name_key(sheet.title) == name_key(title)]
@@ -100,7 +102,7 @@ def _value(cell: Any, typed: Any) -> Any:
     return value
 
 
-def _padded(rows: Iterator[Row], width: int) -> Iterator[Row]:
+def _padded(rows: Iterable[Row], width: int) -> Iterator[Row]:
     """A sheet stores no empty cells at the end of a row, so a short row is not ragged."""
     for row in rows:
         if row.cells:
