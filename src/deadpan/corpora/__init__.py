@@ -1,0 +1,1 @@
+"""Labelled texts: the catalogue of public corpora, users' files, and their splits."""

@@ -1,0 +1,37 @@
+"""What every source of labelled texts turns into."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+SPLITS = ("train", "validation", "test")
+SINCERE, SARCASTIC = 0, 1
+SARCASM_LABELS = ("sincere", "sarcastic")
+
+
+class Example(NamedTuple):
+    text: str
+    label: int  # an index into the dataset's labels
+    context: str = ""
+
+
+Splits = dict[str, list[Example]]
+
+
+@dataclass(frozen=True)
+class Dataset:
+    name: str
+    labels: tuple[str, ...]
+    splits: Splits
+    # The catalogue entries that the rows came from, for credit; none for a user's file.
+    corpora: tuple[str, ...] = ()
+
+    @property
+    def has_contexts(self) -> bool:
+        return any(row.context for rows in self.splits.values() for row in rows)
+
+    def map_splits(self, change: Callable[[list[Example]], Iterable[Example]]) -> "Dataset":
+        return replace(self, splits={name: list(change(rows)) for name, rows in self.splits.items()})
+
+    def without_contexts(self) -> "Dataset":
+        return self.map_splits(lambda rows: (row._replace(context="") for row in rows))

@@ -1,0 +1,1 @@
+"""One function a corpus: from the publisher's files to clean, split examples."""

@@ -1,0 +1,76 @@
+"""Reviews of films and products."""
+
+import re
+import tarfile
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from deadpan.corpora.examples import SINCERE, Example, Splits
+from deadpan.corpora.readers import files
+from deadpan.corpora.splits import sample, split, split_beside_test
+
+_REVIEW_PATH = re.compile(r"(?:^|/)(train|test)/(?:pos|neg)/\d+_(\d+)\.txt$")
+_SENTENCE_END = re.compile(r"(?<=[a-z][.!?]) (?=[A-Z])")
+
+
+class _Review(NamedTuple):
+    half: str
+    stars: int
+    text: str
+
+
+def _imdb_files(folder: Path) -> Iterator[tuple[str, bytes]]:
+    if archive := next(folder.glob("aclImdb*.tar*"), None):
+        with tarfile.open(archive) as tar:
+            yield from ((member.name, file.read()) for member in tar if (file := tar.extractfile(member)))
+    else:
+        for half in ("train", "test"):
+            for side in ("neg", "pos"):
+                paths = (folder / "aclImdb" / half / side).iterdir()
+                yield from ((path.as_posix(), path.read_bytes()) for path in paths)
+
+
+@lru_cache(maxsize=1)
+def _imdb_reviews(folder: Path) -> list[_Review]:
+    """Sorted, so that an archive and its unpacked folder give the same splits."""
+    return sorted(
+        # str.split also takes U+0085 for a space.
+        _Review(path[1], int(path[2]), " ".join(content.decode().replace("<br />", " ").split()))
+        for name, content in _imdb_files(folder)
+        if (path := _REVIEW_PATH.search(name))
+    )
+
+
+def _imdb_half(folder: Path, half: str) -> list[Example]:
+    return [Example(r.text, int(r.stars > 5)) for r in _imdb_reviews(folder) if r.half == half]
+
+
+def imdb(folder: Path) -> Splits:
+    return split_beside_test(_imdb_half(folder, "train"), _imdb_half(folder, "test"), validation_share=0.1)
+
+
+def imdb_paper(folder: Path, seed: int = 0) -> Splits:
+    examples = _imdb_half(folder, "train") + _imdb_half(folder, "test")
+    return split(examples, {"test": 1 / 10, "validation": 1 / 9}, seed)
+
+
+def imdb_praise(folder: Path) -> Splits:
+    """One sentence from each review rated 9 or 10, in that review's split of `imdb`."""
+    glowing = {review.text for review in _imdb_reviews(folder) if review.stars >= 9}
+
+    def one_sentence(review: str) -> list[Example]:
+        return sample((Example(sentence, SINCERE) for sentence in _SENTENCE_END.split(review)), 1)
+
+    return {
+        part: [sentence for row in rows if row.text in glowing for sentence in one_sentence(row.text)]
+        for part, rows in imdb(folder).items()
+    }
+
+
+def amazon_reviews(folder: Path, seed: int = 0) -> Splits:
+    """A third is kept for testing: no other corpus here has long sarcastic texts. Stars are left out."""
+    records = files.records(folder / "sample.csv")
+    examples = [Example(row["review"], int(row["irony"] == "ironic")) for row in records]
+    return split(examples, {"test": 1 / 3, "validation": 0.2}, seed)
