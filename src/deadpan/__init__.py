@@ -1,1 +1,25 @@
 """Detect sarcasm in text."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from deadpan.support.errors import DeadpanError, InputError, needs_extra
+
+if TYPE_CHECKING:
+    from deadpan.detector import Detector, Prediction, load
+    from deadpan.evaluation.evaluate import Report, evaluate
+    from deadpan.training.train import train
+
+__all__ = ["DeadpanError", "Detector", "InputError", "Prediction", "Report", "evaluate", "load", "train"]
+
+
+def __getattr__(name: str) -> Any:
+    """Import each name on first use, so that `import deadpan` is instant and needs no torch."""
+    if name in ("Detector", "Prediction", "load"):
+        return getattr(import_module("deadpan.detector"), name)
+    if name in ("Report", "evaluate"):
+        return getattr(import_module("deadpan.evaluation.evaluate"), name)
+    if name == "train":
+        with needs_extra("train"):
+            return import_module("deadpan.training.train").train
+    raise AttributeError(f"module 'deadpan' has no attribute {name!r}")

@@ -1,0 +1,5 @@
+"""A trained model at work: from texts to calibrated scores, without torch."""
+
+from deadpan.detector.detector import Detector, Prediction, load
+
+__all__ = ["Detector", "Prediction", "load"]

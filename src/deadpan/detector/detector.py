@@ -1,0 +1,150 @@
+"""The detector: texts in, verdicts out."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from deadpan.detector.inputs import as_texts
+from deadpan.detector.manifest import GRAPH_FILE, MANIFEST_FILE, TOKENIZER_FILE, Manifest
+from deadpan.detector.runtime import Runtime
+from deadpan.detector.tokens import Tokeniser, Tokens
+from deadpan.support.errors import InputError
+from deadpan.text.scripts import is_mostly_outside
+
+SHIPPED_MODELS = Path(__file__).parent.parent / "models"
+MAX_CHARACTERS = 50_000
+# Token ids take far more memory than their text, so a huge call is worked through in parts.
+_TEXTS_PER_PART = 8192
+
+
+@dataclass(frozen=True, slots=True)
+class Prediction:
+    """`sarcastic` and `score` are None where a text was not scored, and `note` then says why."""
+
+    sarcastic: bool | None
+    score: float | None
+    note: str = ""
+
+
+class Detector:
+    """Safe to share between threads, to fork and to pickle."""
+
+    def __init__(self, manifest: Manifest, tokenizer_json: str, graph: bytes) -> None:
+        self.manifest = manifest
+        self.tokenizer_json = tokenizer_json
+        self.graph = graph
+        self._tokeniser = Tokeniser(tokenizer_json, manifest.normalisation, manifest.max_tokens)
+        self._runtime = Runtime(graph)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Detector, (self.manifest, self.tokenizer_json, self.graph)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes whenever the scores could."""
+        described = (self.manifest.to_json() + self.tokenizer_json).encode()
+        return hashlib.sha256(described + self.graph).hexdigest()
+
+    def predict(self, texts: Iterable[object], contexts: Iterable[object] | None = None) -> list[Prediction]:
+        """One prediction for each text. `contexts` holds the message that each answers, or None."""
+        logits, notes = self.logits(texts, contexts)
+        threshold = self.manifest.threshold
+        return [
+            Prediction(score >= threshold, score, note) if score == score else Prediction(None, None, note)
+            for score, note in zip(self._calibrate(logits).tolist(), notes, strict=True)
+        ]
+
+    def scores(
+        self, texts: Iterable[object], contexts: Iterable[object] | None = None
+    ) -> NDArray[np.float64]:
+        """The probability that each text is sarcastic; NaN where it was not scored."""
+        return self._calibrate(self.logits(texts, contexts)[0])
+
+    def logits(
+        self, texts: Iterable[object], contexts: Iterable[object] | None = None
+    ) -> tuple[NDArray[np.float64], list[str]]:
+        """The model's log-odds before calibration, and a note for each text."""
+        bodies = as_texts(texts, "texts")
+        parents = [""] * len(bodies) if contexts is None else as_texts(contexts, "contexts")
+        if len(parents) != len(bodies):
+            raise InputError(f"There are {len(bodies)} texts but {len(parents)} contexts; give one for each.")
+
+        places: dict[tuple[str, str], int] = {}
+        order = [places.setdefault(pair, len(places)) for pair in zip(bodies, parents, strict=True)]
+        distinct = list(places)
+        logits, notes = np.empty(len(distinct)), [""] * len(distinct)
+        for start in range(0, len(distinct), _TEXTS_PER_PART):
+            part = slice(start, start + _TEXTS_PER_PART)
+            logits[part], notes[part] = self._read(distinct[part])
+        return logits[order], [notes[place] for place in order]
+
+    def _read(self, pairs: list[tuple[str, str]]) -> tuple[list[float], list[str]]:
+        uses_context = self.manifest.uses_context
+        texts = self._tokeniser.pieces([text[:MAX_CHARACTERS] for text, _ in pairs])
+        parents = [context[-MAX_CHARACTERS:] if uses_context else "" for _, context in pairs]
+        contexts = self._tokeniser.pieces(parents) if any(parents) else [[]] * len(pairs)
+
+        windows: list[Tokens] = []
+        edges, notes = [0], []
+        for (text, context), text_ids, context_ids in zip(pairs, texts, contexts, strict=True):
+            refusal = self._refusal(text[:MAX_CHARACTERS], text_ids)
+            if not refusal:
+                windows += self._tokeniser.windows(text_ids, context_ids)
+            edges.append(len(windows))
+            notes.append(refusal or self._caveat(text, context))
+
+        # The mean, because the highest window would make length alone look like sarcasm.
+        logits = self._runtime.logits(windows).tolist()
+        return [sum(logits[a:b]) / (b - a) if b > a else np.nan for a, b in pairwise(edges)], notes
+
+    def _refusal(self, text: str, ids: list[int]) -> str:
+        if not text.strip():
+            return "no text"
+        if not ids:
+            return "no text besides links, handles or invisible characters"
+        if is_mostly_outside(text, self.manifest.scripts):
+            return "written in a script that this model can't read"
+        return ""
+
+    def _caveat(self, text: str, context: str) -> str:
+        if len(text) > MAX_CHARACTERS:
+            return f"only the first {MAX_CHARACTERS:,} characters were read"
+        if context and not self.manifest.uses_context:
+            return "context ignored: this model was trained without it"
+        return ""
+
+    def _calibrate(self, logits: NDArray[np.float64]) -> NDArray[np.float64]:
+        return sigmoid(self.manifest.slope * logits + self.manifest.intercept)
+
+
+def sigmoid(logits: NDArray[np.float64]) -> NDArray[np.float64]:
+    return 0.5 + 0.5 * np.tanh(logits / 2)  # this form can't overflow
+
+
+def load(model: str | Path = "fast") -> Detector:
+    """Load a shipped model by name, or a folder that `deadpan train` wrote."""
+    shipped = {path.parent.name: path.parent for path in SHIPPED_MODELS.glob(f"*/{MANIFEST_FILE}")}
+    folder = shipped[model] if isinstance(model, str) and model in shipped else Path(model).expanduser()
+    if not (folder / MANIFEST_FILE).is_file():
+        if (folder / "config.json").is_file():
+            raise InputError(
+                f"{model} is an encoder with no trained deadpan head; "
+                f"train one with `deadpan train DATA --encoder {model} -o MODEL`."
+            )
+        raise InputError(
+            f"{str(model)!r} is not a model; name {' or '.join(sorted(shipped))}, or a folder that "
+            "`deadpan train` wrote (a bare encoder has no trained head)."
+        )
+    manifest = Manifest.read(folder)
+    try:
+        tokenizer_json = (folder / TOKENIZER_FILE).read_text("utf-8")
+        return Detector(manifest, tokenizer_json, (folder / GRAPH_FILE).read_bytes())
+    except Exception as error:  # the tokenizer's and the runtime's errors share no narrower base
+        raise InputError(f"{folder} is incomplete or damaged ({error!s:.120}); copy it again.") from error
