@@ -1,0 +1,78 @@
+"""What a stage keeps in the cache folder: a checkpoint while it runs, and its result once it is done."""
+
+import shutil
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import torch
+from filelock import FileLock, Timeout
+
+from deadpan.support.atomic import atomically
+from deadpan.support.machine import cache_folder
+from deadpan.support.messages import say
+
+SECONDS_BETWEEN_SAVES = 20.0
+MOST_TIME_SAVING = 0.03  # a share of the run; a large model's saves come less often
+
+
+class Checkpoints:
+    def __init__(self, key: str) -> None:
+        self._folder = cache_folder() / "stages" / key
+        self._running, self._finished = self._folder / "running.pt", self._folder / "finished.pt"
+        self._due = time.monotonic() + SECONDS_BETWEEN_SAVES
+
+    @contextmanager
+    def exclusively(self) -> Iterator[None]:
+        """Two runs that share a stage train it once."""
+        lock = FileLock(self._folder.with_suffix(".lock"))
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            say("Waiting for another run that is training the same stage")
+            lock.acquire()
+        try:
+            for interrupted_save in self._folder.glob(".*.partial"):
+                shutil.rmtree(interrupted_save)
+            yield
+        finally:
+            lock.release()
+
+    def resume(self) -> dict[str, Any] | None:
+        return _read(self._running)
+
+    def save_if_due(self, state: Callable[[], dict[str, Any]]) -> None:
+        if (started := time.monotonic()) >= self._due:
+            _write(state(), self._running)
+            ended = time.monotonic()
+            self._due = ended + max(SECONDS_BETWEEN_SAVES, (ended - started) / MOST_TIME_SAVING)
+
+    def result(self) -> dict[str, Any] | None:
+        return _read(self._finished)
+
+    def finish(self, result: dict[str, Any]) -> None:
+        _write(result, self._finished)
+        self._running.unlink(missing_ok=True)
+
+    def discard(self) -> None:
+        with self.exclusively():
+            shutil.rmtree(self._folder, ignore_errors=True)
+
+
+def _write(state: dict[str, Any], path: Path) -> None:
+    # Through a Python file, so that a full disk is an OSError with its usual message.
+    with atomically(path) as partial, partial.open("wb") as file:
+        torch.save(state, file)
+
+
+def _read(path: Path) -> dict[str, Any] | None:
+    if not path.exists():
+        return None
+    try:
+        state: dict[str, Any] = torch.load(path, map_location="cpu", weights_only=True)
+    except (RuntimeError, EOFError, OSError):  # cut short by a power failure
+        say(f"Ignoring the damaged checkpoint {path}")
+        return None
+    return state

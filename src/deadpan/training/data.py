@@ -1,0 +1,62 @@
+"""The datasets of one run: loaded, checked and kept apart before the first step."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from deadpan.corpora.catalogue import CATALOGUE, reserved_keys
+from deadpan.corpora.datasets import load_dataset
+from deadpan.corpora.examples import Dataset
+from deadpan.corpora.labelled import FileOptions
+from deadpan.corpora.splits import excluding, keys_of, split
+from deadpan.support.errors import InputError
+from deadpan.support.messages import say
+
+# Two of them go to validation, which is the least that can rank and calibrate.
+LEAST_ROWS_OF_A_CLASS = 10
+
+
+def load_datasets(
+    via: Sequence[str | Path], target: str | Path, options: FileOptions, *, shippable: bool
+) -> list[Dataset]:
+    """The intermediate tasks in order, then the target."""
+    last = _trainable(load_dataset(target, options))
+    tasks = [_trainable(load_dataset(task, options, sarcasm=False)) for task in via]
+    if shippable:
+        for dataset in (*tasks, last):
+            if not dataset.corpora or not all(CATALOGUE[name].ship for name in dataset.corpora):
+                raise InputError(
+                    f"A shippable model may not train on {dataset.name}; see `deadpan data list`."
+                )
+        reserved = reserved_keys()
+        return [_without(dataset, reserved) for dataset in (*tasks, last)]
+    # An intermediate task must not show the model the texts that will judge it.
+    held_out = keys_of(last.splits["validation"] + last.splits.get("test", [])) if tasks else set()
+    return [*(_without(task, held_out) for task in tasks), last]
+
+
+def _trainable(dataset: Dataset) -> Dataset:
+    if "all" in dataset.splits:
+        dataset = replace(dataset, splits=split(dataset.splits["all"], {"validation": 0.2}))
+    counts = Counter(row.label for part in ("train", "validation") for row in dataset.splits[part])
+    if sum(count >= LEAST_ROWS_OF_A_CLASS for count in counts.values()) < 2:
+        found = ", ".join(f"{counts[i]:,} {label[:30]!r}" for i, label in enumerate(dataset.labels[:8]))
+        raise InputError(
+            f"Training needs two classes of at least {LEAST_ROWS_OF_A_CLASS} rows each, but {dataset.name} "
+            f"has {found}; add labelled rows."
+        )
+    if any(len({row.label for row in dataset.splits[part]}) < 2 for part in ("train", "validation")):
+        raise InputError(
+            f"{dataset.name} has too few different texts to hold some back for validation; add more."
+        )
+    return dataset
+
+
+def _without(dataset: Dataset, keys: set[str]) -> Dataset:
+    train = excluding(dataset.splits["train"], keys)
+    if dropped := len(dataset.splits["train"]) - len(train):
+        say(f"{dataset.name}: left out {dropped:,} training rows whose texts are held out")
+    if not train:
+        raise InputError(f"Every text of {dataset.name} is held out to judge the model; choose other data.")
+    return replace(dataset, splits=dataset.splits | {"train": train})

@@ -1,0 +1,29 @@
+"""Where training runs, and in what precision."""
+
+import os
+from dataclasses import dataclass
+
+import torch
+
+from deadpan.support.machine import available_cores
+
+
+@dataclass(frozen=True)
+class Hardware:
+    device: str
+    bfloat16: bool  # for the matrix products; weights and the optimiser stay in float32
+
+    def autocast(self) -> torch.autocast:
+        return torch.autocast(self.device, torch.bfloat16, enabled=self.bfloat16)
+
+    def __str__(self) -> str:
+        return f"{self.device}, {'bfloat16' if self.bfloat16 else 'float32'}"
+
+
+def choose_hardware(allow_bfloat16: bool = True) -> Hardware:
+    """CUDA when present, and bfloat16 where it is native: emulated, it is slower than float32."""
+    if torch.cuda.is_available():
+        return Hardware("cuda", allow_bfloat16 and torch.cuda.is_bf16_supported(including_emulation=False))
+    if "OMP_NUM_THREADS" not in os.environ:
+        torch.set_num_threads(min(torch.get_num_threads(), available_cores()))  # torch ignores CPU quotas
+    return Hardware("cpu", allow_bfloat16 and bool(torch.cpu.get_capabilities().get("avx512_bf16")))

@@ -1,0 +1,1 @@
+"""The encoders, described once and run on packed texts."""

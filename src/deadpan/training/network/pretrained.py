@@ -1,0 +1,77 @@
+"""Loading a pretrained encoder from the hub or a folder."""
+
+import hashlib
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # read once, when the hub's client is imported
+import torch
+import transformers
+
+from deadpan.support.errors import InputError
+from deadpan.training.network.architectures import ARCHITECTURES, is_supported
+
+
+@dataclass(frozen=True)
+class Pretrained:
+    name: str
+    encoder: Any
+    tokenizer: Any
+
+    @property
+    def tokenizer_json(self) -> str:
+        return str(self.tokenizer.backend_tokenizer.to_str())
+
+    @property
+    def max_tokens(self) -> int:
+        config = self.encoder.config
+        unused = config.pad_token_id + 1 if config.model_type.endswith("roberta") else 0
+        return int(config.max_position_embeddings - unused)
+
+    def normalisation(self) -> list[str]:
+        """Tidy the text, and spell out whatever this vocabulary can't tell apart."""
+
+        def confuses(a: str, b: str) -> bool:
+            return bool(self.tokenizer(a).input_ids == self.tokenizer(b).input_ids)
+
+        needed = {"tidy": True, "mark-capitals": confuses("so", "SO"), "name-emoji": confuses("🙄", "😊")}
+        return [step for step, is_needed in needed.items() if is_needed]
+
+    def digest(self) -> str:
+        """Of the contents, since a name or folder may hold other weights tomorrow."""
+        digest = hashlib.sha256((self.encoder.config.to_json_string() + self.tokenizer_json).encode())
+        for weight in self.encoder.state_dict().values():
+            digest.update(weight.contiguous().numpy())
+        return digest.hexdigest()
+
+
+def load_pretrained(name: str | Path) -> Pretrained:
+    # Otherwise it reports every weight of the pretraining head, which we mean to drop.
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    location = Path(name).expanduser()
+    source = str(location) if location.is_dir() else str(name)
+    try:
+        config = transformers.AutoConfig.from_pretrained(source, trust_remote_code=False)
+        if not is_supported(config):
+            kinds = ", ".join(ARCHITECTURES)
+            raise InputError(
+                f"{name} is a kind of {config.model_type} that deadpan can't train; use {kinds}."
+            )
+        torch.manual_seed(0)  # a checkpoint without a pooler gets a random one, which the digest covers
+        encoder, report = transformers.AutoModel.from_pretrained(
+            source, dtype=torch.float32, output_loading_info=True, trust_remote_code=False
+        )
+        tokenizer = transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
+    except InputError:
+        raise
+    except (OSError, ValueError) as error:
+        cause = str(error).splitlines()[0].rstrip(".")
+        raise InputError(f"Can't load the encoder {name} ({cause}); give a hub name or a folder.") from error
+    if missing := sorted(key for key in report["missing_keys"] if not key.startswith("pooler.")):
+        raise InputError(f"{name} lacks weights such as {missing[0]}; give a whole pretrained encoder.")
+    if not hasattr(tokenizer, "backend_tokenizer") or len(tokenizer) <= len(tokenizer.all_special_ids):
+        raise InputError(f"{name} has no tokenizer.json; save its tokenizer into the same folder.")
+    return Pretrained(location.resolve().name if location.is_dir() else source, encoder, tokenizer)

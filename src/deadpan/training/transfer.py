@@ -1,0 +1,72 @@
+"""The paper's method: fine-tune on each task in turn, with a fresh head each time."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import torch
+
+from deadpan.support.messages import say
+from deadpan.training.checkpoints import Checkpoints
+from deadpan.training.hardware import Hardware
+from deadpan.training.learner import Learner
+from deadpan.training.loop import run_stage
+from deadpan.training.network.architectures import Pooling
+from deadpan.training.network.classifier import Classifier
+from deadpan.training.network.pretrained import Pretrained
+from deadpan.training.stage import Stage
+
+# Raise this when the same inputs would train to other weights, so that no stale stage is reused.
+_LOOP_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Trained:
+    model: Classifier
+    records: list[dict[str, Any]]  # one a stage, for the manifest
+    last_checkpoints: Checkpoints
+
+
+def transfer(
+    pretrained: Pretrained, stages: list[Stage], pooling: Pooling, hardware: Hardware, seed: int
+) -> Trained:
+    key = _digest(_LOOP_VERSION, pretrained.digest(), pooling, str(hardware), seed)
+    records: list[dict[str, Any]] = []
+    for stage in stages:
+        # Each key covers the one before, so it stands for everything that shaped the weights.
+        key = _digest(key, asdict(stage.settings), stage.dataset.labels, stage.train, stage.validation)
+        torch.manual_seed(seed + len(records))
+        model = Classifier(pretrained.encoder, pooling, len(stage.dataset.labels))
+        model.freeze(embeddings=stage.settings.freeze_embeddings, layers=stage.settings.frozen_layers)
+
+        checkpoints = Checkpoints(key[:32])
+        with checkpoints.exclusively():
+            if result := checkpoints.result():
+                say(f"{stage.dataset.name}: reusing the finished stage")
+                model.load_state_dict(result["weights"], strict=False)
+            else:
+                say(f"{stage.dataset.name}: training on {len(stage.train):,} rows ({hardware})")
+                epochs = run_stage(Learner(model, stage, hardware), stage, checkpoints, seed)
+                result = {"weights": model.trainable_weights(), "epochs": epochs}
+                checkpoints.finish(result)
+        records.append(_record(stage, hardware, result["epochs"]))
+    return Trained(model.cpu().eval(), records, checkpoints)
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+
+
+def _record(stage: Stage, hardware: Hardware, epochs: list[dict[str, float]]) -> dict[str, Any]:
+    return {
+        "data": stage.dataset.name,
+        "corpora": list(stage.dataset.corpora),
+        "labels": list(stage.dataset.labels),
+        "train_rows": len(stage.train),
+        "validation_rows": len(stage.validation),
+        "data_sha256": stage.data_sha256,
+        "settings": asdict(stage.settings),
+        "hardware": str(hardware),
+        "epochs": epochs,
+    }

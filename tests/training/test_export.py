@@ -1,0 +1,51 @@
+import numpy as np
+import pytest
+
+import deadpan
+from deadpan.detector.detector import sigmoid
+from deadpan.evaluation.metrics import sarcasm_metrics
+from deadpan.training.export import finish
+from deadpan.training.export.calibration import fit_calibration, macro_f1_threshold
+
+
+@pytest.mark.parametrize(("harmful", "kept"), [(["int8"], "mixed"), (["int8", "mixed"], "float32")])
+def test_higher_precision_is_kept_where_int8_costs_f1(tiny, labels_csv, tmp_path, monkeypatch, harmful, kept):
+    build_graph = finish.build_graph
+
+    def damaging(model, precision):
+        sign = -1 if precision in harmful else 1
+        model.head.weight.data *= sign
+        graph = build_graph(model, precision)
+        model.head.weight.data *= sign
+        return graph
+
+    monkeypatch.setattr(finish, "build_graph", damaging)
+    deadpan.train(labels_csv, out=tmp_path / "model", **tiny)
+    assert deadpan.load(tmp_path / "model").manifest.precision == kept
+    assert deadpan.evaluate(tmp_path / "model", labels_csv).macro_f1 > 0.95
+
+
+def simulated(seed):
+    """Overconfident logits for rare sarcasm, with the true probabilities and labels drawn from them."""
+    random = np.random.default_rng(seed)
+    logits = random.normal(0, 3, 20_000)
+    probabilities = sigmoid(0.5 * logits - 3)
+    return logits, probabilities, random.random(len(logits)) < probabilities
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_calibration_recovers_the_true_probabilities(seed):
+    logits, _, truth = simulated(seed)
+    assert fit_calibration(logits, truth) == pytest.approx((0.5, -3), rel=0.06)
+
+
+def test_calibration_stays_modest_on_a_few_separable_texts():
+    slope, intercept = fit_calibration(np.array([-2.0, -2, 2, 2]), np.array([False, False, True, True]))
+    assert sigmoid(np.array(2 * slope + intercept)) == pytest.approx(0.75, abs=0.01)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_threshold_is_near_the_best_in_hindsight(seed):
+    _, scores, truth = simulated(seed)
+    best = max(sarcasm_metrics(truth, scores, cut).macro_f1 for cut in np.linspace(0.05, 0.6, 23))
+    assert sarcasm_metrics(truth, scores, macro_f1_threshold(scores)).macro_f1 > best - 0.01
