@@ -1,0 +1,45 @@
+"""`deadpan train`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import deadpan
+from deadpan.cli.options import ContextColumn, Data, Encoding, LabelColumn, SarcasticLabel, TextColumn
+
+
+def train(
+    data: Data,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="The folder to write.")],
+    via: Annotated[
+        str | None,
+        typer.Option(metavar="TASK,...", help="Corpora or labelled files to train on first, or none."),
+    ] = None,
+    encoder: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A hub name or a folder, in place of the recipe's.")
+    ] = None,
+    recipe: Annotated[str, typer.Option(metavar="NAME", help="default, paper, or a TOML file.")] = "default",
+    seed: Annotated[int, typer.Option(metavar="N", help="Seeds the heads, the batches and dropout.")] = 0,
+    text_column: TextColumn = None,
+    label_column: LabelColumn = None,
+    context_column: ContextColumn = None,
+    sarcastic_label: SarcasticLabel = None,
+    encoding: Encoding = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace an existing model.")] = False,
+) -> None:
+    """Train a detector, through any intermediate tasks. Run it again to resume."""
+    deadpan.train(
+        data,
+        out=output,
+        via=via,
+        encoder=encoder,
+        recipe=recipe,
+        seed=seed,
+        text_column=text_column,
+        label_column=label_column,
+        context_column=context_column,
+        sarcastic_label=sarcastic_label,
+        encoding=encoding,
+        overwrite=overwrite,
+    )
