@@ -35,7 +35,7 @@ learning_rate = 4e-3
 epochs = 4
 min_steps = 0
 freeze_embeddings = false
-frozen_layers = 0
+frozen_share = 0
 [intermediate]
 epochs = 1
 """

@@ -10,8 +10,8 @@ def read(tmp_path, write_csv):
     def read(labels, column="label", sarcasm=True, **options):
         rows = [(f"text number {i}", label) for i, label in enumerate(labels)]
         path = write_csv(tmp_path / "labels.csv", rows, ("text", column))
-        examples, names = read_labelled(path, FileOptions(**options), sarcasm=sarcasm)
-        return [names[example.label] for example in examples]
+        dataset = read_labelled(path, FileOptions(**options), sarcasm=sarcasm)
+        return [dataset.labels[example.label] for example in dataset.splits["all"]]
 
     return read
 
@@ -65,8 +65,8 @@ def test_an_intermediate_task_keeps_its_own_classes(read):
 def test_incomplete_rows_are_left_out_and_counted(tmp_path, capsys):
     path = tmp_path / "labels.csv"
     path.write_text("Comment;Is Sarcastic;parent\nNA;1;why\n;0;\nno label yet;;\n")
-    examples, _ = read_labelled(path, FileOptions(context_column="parent"), sarcasm=True)
-    assert examples == [Example("NA", 1, "why")]
+    dataset = read_labelled(path, FileOptions(context_column="parent"), sarcasm=True)
+    assert dataset.splits == {"all": [Example("NA", 1, "why")]}
     assert "left out 2 of 3 rows" in capsys.readouterr().err
 
 
@@ -75,3 +75,20 @@ def test_a_ragged_row_is_named(tmp_path):
     path.write_text("text,label\nit is fine,0\nso it goes,0\noh, great,1\nall is well,0\n")
     with pytest.raises(InputError, match="line 4"):
         read_labelled(path, FileOptions(), sarcasm=True)
+
+
+def test_the_users_own_splits_are_kept(tmp_path, write_csv):
+    rows = [("the first one", 1, "Train"), ("the second one", 0, "dev"), ("the third one", 0, "test")]
+    (tmp_path / "parts").mkdir()
+    for text, label, split in rows:
+        write_csv(tmp_path / "parts" / f"{split}.csv", [(text, label)])
+    column = write_csv(tmp_path / "whole.csv", rows, ("text", "label", "Split"))
+    for path in (column, tmp_path / "parts"):
+        assert read_labelled(path, FileOptions(), sarcasm=True).splits == {
+            "train": [Example("the first one", 1)],
+            "validation": [Example("the second one", 0)],
+            "test": [Example("the third one", 0)],
+        }
+    write_csv(column, [*rows, ("the fourth one", 1, "tset")], ("text", "label", "split"))
+    with pytest.raises(InputError, match="'tset'"):
+        read_labelled(column, FileOptions(), sarcasm=True)

@@ -85,7 +85,7 @@ def test_dropout_drops_its_share_and_keeps_the_mean(model_and_batch):
 
 def test_freezing_spares_the_upper_layers(model_and_batch):
     model, _ = model_and_batch
-    model.freeze(embeddings=True, layers=1)
+    model.freeze(embeddings=True, share=0.5)
     names = " ".join(model.trainable_weights())
     assert ".1." in names and "head" in names and ".0." not in names and "embeddings" not in names
 

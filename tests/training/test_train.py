@@ -181,3 +181,12 @@ def test_the_folder_holds_no_text_and_no_path_of_the_user(tiny_model, labels_csv
     written = b"".join(path.read_bytes() for path in tiny_model.iterdir())
     assert str(labels_csv.parent.parent).encode() not in written
     assert not any(text.encode() in written for text, _ in labelled_rows(200))
+
+
+def test_rows_marked_for_testing_are_not_trained_on(train, labelled_rows, write_csv, tmp_path):
+    rows = [(*row, "train" if i % 3 else "test") for i, row in enumerate(labelled_rows(300))]
+    path = write_csv(tmp_path / "divided.csv", rows, ("text", "label", "split"))
+    detector = train(path)
+    [stage] = detector.manifest.stages
+    assert (stage["train_rows"], stage["validation_rows"]) == (160, 40)
+    assert deadpan.evaluate(detector, path).rows == 100

@@ -14,15 +14,14 @@ _CONTEXT_NAMES = ("context", "parent_comment")
 
 
 def load_dataset(data: str | Path, options: FileOptions, *, sarcasm: bool = True) -> Dataset:
-    """A labelled file comes whole, as the one split `all`. Contexts come only when asked for."""
+    """Contexts come only when asked for."""
     path = Path(data).expanduser()
     if isinstance(data, str) and is_catalogued(data):
         dataset = load_corpus(data)
     elif path.suffix.lower() == ".toml":
         dataset = load_mixture(path)
     elif path.exists() or path.suffix or str(data) == "-":
-        examples, labels = read_labelled(path, options, sarcasm=sarcasm)
-        return Dataset(path.name, labels, {"all": examples})
+        return read_labelled(path, options, sarcasm=sarcasm)
     else:
         raise InputError(
             f"{str(data)!r} is neither a file nor a corpus; `deadpan data list` shows the corpora."

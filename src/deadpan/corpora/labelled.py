@@ -1,16 +1,23 @@
 """Reading a user's labelled file."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-from deadpan.corpora.examples import SARCASM_LABELS, Example
+from deadpan.corpora.examples import SARCASM_LABELS, Dataset, Example, Splits
 from deadpan.corpora.labels import canonical, sarcasm_classes
-from deadpan.support.errors import InputError
+from deadpan.support.errors import InputError, quoted
 from deadpan.support.messages import say
-from deadpan.tables import cell_text, find_column, find_text_column, open_table
+from deadpan.tables import Table, cell_text, find_column, find_text_column, open_table
 
-_LABEL_NAMES = ("label", "labels", "class", "target", "y")
+WHOLE_FILE = "all"  # the one split of a file that names none
+_SPLIT_NAMES = {
+    **dict.fromkeys(("train", "training"), "train"),
+    **dict.fromkeys(("validation", "valid", "val", "dev"), "validation"),
+    **dict.fromkeys(("test", "testing"), "test"),
+}
+_LABEL_NAMES = ("label", "labels", "class", "target")
 _SARCASM_LABEL_NAMES = ("sarcastic", "is_sarcastic", "sarcasm", "is_sarcasm", "irony", "ironic", "is_ironic")
 _TASK_LABEL_NAMES = ("sentiment", "emotion", "polarity", "category", "intent", "topic")
 
@@ -26,52 +33,84 @@ class FileOptions:
     encoding: str | None = None
 
 
-def read_labelled(
-    path: Path, options: FileOptions, *, sarcasm: bool
-) -> tuple[list[Example], tuple[str, ...]]:
-    """The examples and their labels' names: sincere and sarcastic, or an intermediate task's own."""
-    rows, label_column = _read_rows(path, options, sarcasm)
-    found = [label for label, _ in Counter(label for _, label, _ in rows).most_common()]
+class _Row(NamedTuple):
+    text: str
+    label: str
+    context: str
+    split: str
+
+
+def read_labelled(path: Path, options: FileOptions, *, sarcasm: bool) -> Dataset:
+    """Labels become sincere and sarcastic, or stay an intermediate task's own.
+
+    The user's own splits are kept, whether in a `split` column or as a folder of train.csv, test.csv and so
+    on: read as one table, their test rows would be trained on.
+    """
+    rows: list[_Row] = []
+    for file, split in _files_by_split(path).items():
+        found, label_column = _read_rows(file, options, sarcasm)
+        rows += [row._replace(split=split) for row in found] if split else found
+    names = {row.split for row in rows}
+    is_divided = len(names) > 1 and not names.isdisjoint(_SPLIT_NAMES)
+    if is_divided and (unknown := sorted(names - set(_SPLIT_NAMES))):
+        raise InputError(
+            f"The split column of {path} holds {quoted(unknown)}; write train, validation or test in "
+            "every row, or rename the column."
+        )
+
+    commonest_first = [label for label, _ in Counter(row.label for row in rows).most_common()]
     if sarcasm:
         labels: tuple[str, ...] = SARCASM_LABELS
-        classes = sarcasm_classes(found, label_column, options.sarcastic_label)
+        classes = sarcasm_classes(commonest_first, label_column, options.sarcastic_label)
     else:
-        labels = tuple(sorted(found))
+        labels = tuple(sorted(commonest_first))
         classes = {label: index for index, label in enumerate(labels)}
-    return [Example(text, classes[label], context) for text, label, context in rows], labels
+
+    splits: Splits = defaultdict(list)
+    for row in rows:
+        example = Example(row.text, classes[row.label], row.context)
+        splits[_SPLIT_NAMES[row.split] if is_divided else WHOLE_FILE].append(example)
+    return Dataset(path.resolve().name, labels, dict(splits))
 
 
-def _read_rows(path: Path, options: FileOptions, sarcasm: bool) -> tuple[list[tuple[str, str, str]], str]:
+def _files_by_split(path: Path) -> dict[Path, str]:
+    stems = {file: file.name.lower().partition(".")[0] for file in sorted(path.glob("*")) if file.is_file()}
+    named = {file: stem for file, stem in stems.items() if stem in _SPLIT_NAMES}
+    return named if len(named) > 1 else {path: ""}
+
+
+def _read_rows(path: Path, options: FileOptions, sarcasm: bool) -> tuple[list[_Row], str]:
     named = [options.text_column, options.label_column, options.context_column]
     with open_table(path, encoding=options.encoding, expected=[name for name in named if name]) as table:
         if not sarcasm:  # the options describe the target's file, which this one need not resemble
             named = [name if name in table.columns else None for name in named]
-        text_name, label_name, context_name = named
-        usual = _LABEL_NAMES + (_SARCASM_LABEL_NAMES if sarcasm else _TASK_LABEL_NAMES)
-        label = find_column(table, label_name, usual=usual, option="--label-column")
-        context = (
-            find_column(table, context_name, usual=(), option="--context-column") if context_name else None
-        )
-        text = find_text_column(table, text_name, exclude=[label] if context is None else [label, context])
-        if len({text, label, context}) < 3:
-            raise InputError("The text, label and context must be different columns; check their options.")
-        for remark in table.remarks:
+        positions = _find_columns(table, named, _SARCASM_LABEL_NAMES if sarcasm else _TASK_LABEL_NAMES)
+        text_column, label_column = (table.columns[position or 0] for position in positions[:2])
+        for remark in (*table.remarks, f"{table.name}: texts in {text_column!r}, labels in {label_column!r}"):
             say(remark)
-        say(f"{table.name}: texts in {table.columns[text]!r}, labels in {table.columns[label]!r}")
 
-        rows, incomplete = [], 0
+        rows = []
         for row in table:
             if row.problem:
                 raise InputError(f"In {table.name}, line {row.line}, {row.problem}; mend or remove that row.")
-            parent = "" if context is None else cell_text(row.cells[context])
-            found = cell_text(row.cells[text]), canonical(cell_text(row.cells[label])), parent
-            if found[0].strip() and found[1]:
-                rows.append(found)
-            else:
-                incomplete += 1
-    if not rows:
+            text, label, context, split = ("" if p is None else cell_text(row.cells[p]) for p in positions)
+            rows.append(_Row(text, canonical(label), context, split.strip().lower()))
+
+    complete = [row for row in rows if row.text.strip() and row.label]
+    if not complete:
         raise InputError(f"{table.name} has no row with both a text and a label; check its columns.")
-    if incomplete:
-        total = incomplete + len(rows)
-        say(f"{table.name}: left out {incomplete:,} of {total:,} rows with no text or label")
-    return rows, table.columns[label]
+    if lacking := len(rows) - len(complete):
+        say(f"{table.name}: left out {lacking:,} of {len(rows):,} rows with no text or label")
+    return complete, label_column
+
+
+def _find_columns(table: Table, named: list[str | None], usual_labels: tuple[str, ...]) -> list[int | None]:
+    """The positions of the text, label, context and split; the last two may be absent."""
+    text_name, label_name, context_name = named
+    label = find_column(table, label_name, usual=_LABEL_NAMES + usual_labels, option="--label-column")
+    context = find_column(table, context_name, usual=(), option="--context-column") if context_name else None
+    text = find_text_column(table, text_name, exclude=[label] if context is None else [label, context])
+    if len({text, label, context}) < 3:
+        raise InputError("The text, label and context must be different columns; check their options.")
+    split = next((i for i, name in enumerate(table.columns) if name.strip().lower() == "split"), None)
+    return [text, label, context, split]

@@ -1,27 +1,25 @@
 """The detector: texts in, verdicts out."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from deadpan.detector.inputs import as_texts
-from deadpan.detector.manifest import GRAPH_FILE, MANIFEST_FILE, TOKENIZER_FILE, Manifest
+from deadpan.detector.manifest import Manifest
 from deadpan.detector.runtime import Runtime
 from deadpan.detector.tokens import Tokeniser, Tokens
 from deadpan.support.errors import InputError
 from deadpan.text.scripts import is_mostly_outside
 
-SHIPPED_MODELS = Path(__file__).parent.parent / "models"
 MAX_CHARACTERS = 50_000
 # Token ids take far more memory than their text, so a huge call is worked through in parts.
-_TEXTS_PER_PART = 8192
+_CHARACTERS_PER_PART = 500_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,8 +78,7 @@ class Detector:
         order = [places.setdefault(pair, len(places)) for pair in zip(bodies, parents, strict=True)]
         distinct = list(places)
         logits, notes = np.empty(len(distinct)), [""] * len(distinct)
-        for start in range(0, len(distinct), _TEXTS_PER_PART):
-            part = slice(start, start + _TEXTS_PER_PART)
+        for part in _parts(distinct):
             logits[part], notes[part] = self._read(distinct[part])
         return logits[order], [notes[place] for place in order]
 
@@ -124,27 +121,14 @@ class Detector:
         return sigmoid(self.manifest.slope * logits + self.manifest.intercept)
 
 
+def _parts(pairs: list[tuple[str, str]]) -> Iterator[slice]:
+    start = characters = 0
+    for end, (text, context) in enumerate(pairs, 1):
+        characters += len(text) + len(context)
+        if characters >= _CHARACTERS_PER_PART or end == len(pairs):
+            yield slice(start, end)
+            start, characters = end, 0
+
+
 def sigmoid(logits: NDArray[np.float64]) -> NDArray[np.float64]:
     return 0.5 + 0.5 * np.tanh(logits / 2)  # this form can't overflow
-
-
-def load(model: str | Path = "fast") -> Detector:
-    """Load a shipped model by name, or a folder that `deadpan train` wrote."""
-    shipped = {path.parent.name: path.parent for path in SHIPPED_MODELS.glob(f"*/{MANIFEST_FILE}")}
-    folder = shipped[model] if isinstance(model, str) and model in shipped else Path(model).expanduser()
-    if not (folder / MANIFEST_FILE).is_file():
-        if (folder / "config.json").is_file():
-            raise InputError(
-                f"{model} is an encoder with no trained deadpan head; "
-                f"train one with `deadpan train DATA --encoder {model} -o MODEL`."
-            )
-        raise InputError(
-            f"{str(model)!r} is not a model; name {' or '.join(sorted(shipped))}, or a folder that "
-            "`deadpan train` wrote (a bare encoder has no trained head)."
-        )
-    manifest = Manifest.read(folder)
-    try:
-        tokenizer_json = (folder / TOKENIZER_FILE).read_text("utf-8")
-        return Detector(manifest, tokenizer_json, (folder / GRAPH_FILE).read_bytes())
-    except Exception as error:  # the tokenizer's and the runtime's errors share no narrower base
-        raise InputError(f"{folder} is incomplete or damaged ({error!s:.120}); copy it again.") from error

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from deadpan.corpora.datasets import load_dataset
-from deadpan.corpora.labelled import FileOptions
+from deadpan.corpora.labelled import WHOLE_FILE, FileOptions
 from deadpan.detector import Detector, load
 from deadpan.evaluation.metrics import Metrics, sarcasm_metrics
 from deadpan.support.errors import InputError, quoted
@@ -47,7 +47,7 @@ def evaluate(
     sarcastic_label: str | None = None,
     encoding: str | None = None,
 ) -> Report:
-    """Judge a model on every row of a labelled file, or on one split of a corpus (`test` by default)."""
+    """Judge a model on one split of the data (`test` by default), or on every row of a file that has none."""
     detector = model if isinstance(model, Detector) else load(model)
     options = FileOptions(
         text_column=text_column,
@@ -57,7 +57,7 @@ def evaluate(
         encoding=encoding,
     )
     dataset = load_dataset(data, options)
-    split = split or ("all" if "all" in dataset.splits else "test")
+    split = split or (WHOLE_FILE if WHOLE_FILE in dataset.splits else "test")
     if not dataset.splits.get(split):
         available = quoted(name for name, rows in dataset.splits.items() if rows)
         raise InputError(f"{dataset.name} has no split {split!r}; pass one of {available} to --split.")

@@ -8,7 +8,7 @@ from pathlib import Path
 from deadpan.corpora.catalogue import CATALOGUE, reserved_keys
 from deadpan.corpora.datasets import load_dataset
 from deadpan.corpora.examples import Dataset
-from deadpan.corpora.labelled import FileOptions
+from deadpan.corpora.labelled import WHOLE_FILE, FileOptions
 from deadpan.corpora.splits import excluding, keys_of, split
 from deadpan.support.errors import InputError
 from deadpan.support.messages import say
@@ -37,8 +37,10 @@ def load_datasets(
 
 
 def _trainable(dataset: Dataset) -> Dataset:
-    if "all" in dataset.splits:
-        dataset = replace(dataset, splits=split(dataset.splits["all"], {"validation": 0.2}))
+    splits = {"train": dataset.splits.get(WHOLE_FILE, [])} | dataset.splits
+    if not splits.get("validation"):
+        splits |= split(splits["train"], {"validation": 0.2})
+    dataset = replace(dataset, splits=splits)
     counts = Counter(row.label for part in ("train", "validation") for row in dataset.splits[part])
     if sum(count >= LEAST_ROWS_OF_A_CLASS for count in counts.values()) < 2:
         found = ", ".join(f"{counts[i]:,} {label[:30]!r}" for i, label in enumerate(dataset.labels[:8]))

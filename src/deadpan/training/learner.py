@@ -18,6 +18,8 @@ _OPTIMISERS: dict[str, Any] = {
     "adam": torch.optim.Adam,
     "adamw": torch.optim.AdamW,
 }
+# Narrower encoders want higher rates: 4e-5 for a base one, and twice that for MiniLM.
+_RATE_TIMES_WIDTH = 4e-5 * 768
 _WARM_UP = 0.1  # of the linear schedule's steps
 _TEXTS_PER_READING = 32
 
@@ -27,6 +29,7 @@ class Learner:
         self.model = model.to(hardware.device)
         self._settings = settings = stage.settings
         self._hardware = hardware
+        self._peak_rate = settings.learning_rate or _RATE_TIMES_WIDTH / model.head.in_features
         self._total_steps = stage.epochs * stage.steps_per_epoch
 
         self._weights = list(model.trainable_weights().values())
@@ -35,7 +38,7 @@ class Learner:
             {"params": [w for w in self._weights if w.ndim == 1], "weight_decay": 0.0},  # biases and norms
         ]
         fused = hardware.device == "cpu" or settings.optimiser != "adagrad"
-        self.optimiser = _OPTIMISERS[settings.optimiser](groups, lr=settings.learning_rate, fused=fused)
+        self.optimiser = _OPTIMISERS[settings.optimiser](groups, lr=self._peak_rate, fused=fused)
 
         counts = torch.tensor([row.label for row in stage.train]).bincount(minlength=model.head.out_features)
         balanced = counts.sum() / len(counts) / counts.clamp(min=1)
@@ -74,6 +77,6 @@ class Learner:
 
     def _learning_rate(self, step: int) -> float:
         if self._settings.schedule == "constant":
-            return self._settings.learning_rate
+            return self._peak_rate
         done = (step + 0.5) / self._total_steps
-        return self._settings.learning_rate * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
+        return self._peak_rate * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))

@@ -1,5 +1,6 @@
 """Recipes: every choice of a training run, as data."""
 
+import math
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
@@ -17,7 +18,7 @@ class Settings:
     """How one stage trains. docs/training.md explains each field."""
 
     optimiser: Literal["adagrad", "adam", "adamw"]
-    learning_rate: float
+    learning_rate: float  # 0 chooses it from the encoder's width
     batch_size: int
     epochs: int
     patience: int
@@ -27,7 +28,7 @@ class Settings:
     min_steps: int = 0
     balance_classes: bool = False
     freeze_embeddings: bool = False
-    frozen_layers: int = 0
+    frozen_share: float = 0.0
     context_dropout: float = 0.3
     train_rows: int = 0
     validation_rows: int = 0
@@ -86,13 +87,11 @@ def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-_AT_LEAST = {
-    "batch_size": 1,
-    "epochs": 1,
-    "patience": 1,
-    "max_tokens": 8,
-    "learning_rate": 1e-12,
-    "clip_norm": 1e-12,
+_RANGES = {
+    **dict.fromkeys(("batch_size", "epochs", "patience"), (1, math.inf)),
+    **dict.fromkeys(("learning_rate", "frozen_share", "context_dropout"), (0, 1)),
+    "clip_norm": (0.001, math.inf),
+    "max_tokens": (8, math.inf),
 }
 
 
@@ -108,9 +107,10 @@ def _check(table: object, kind: type[Recipe | Settings], path: Path) -> None:
         if expected is Literal:
             valid, wanted = value in get_args(types[key]), f"one of {quoted(get_args(types[key]))}"
         elif expected in (int, float):
-            least = _AT_LEAST.get(key, 0)
-            valid = type(value) in (int, expected) and value >= least
-            wanted = f"a {'whole ' if expected is int else ''}number of at least {least}"
+            least, most = _RANGES.get(key, (0, math.inf))
+            valid = type(value) in (int, expected) and least <= value <= most
+            wanted = f"a {'whole ' if expected is int else ''}number "
+            wanted += f"of at least {least}" if most == math.inf else f"from {least} to {most}"
         else:
             valid, wanted = isinstance(value, expected), f"a {expected.__name__}"
         if not valid:

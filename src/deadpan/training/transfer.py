@@ -38,7 +38,7 @@ def transfer(
         key = _digest(key, asdict(stage.settings), stage.dataset.labels, stage.train, stage.validation)
         torch.manual_seed(seed + len(records))
         model = Classifier(pretrained.encoder, pooling, len(stage.dataset.labels))
-        model.freeze(embeddings=stage.settings.freeze_embeddings, layers=stage.settings.frozen_layers)
+        model.freeze(embeddings=stage.settings.freeze_embeddings, share=stage.settings.frozen_share)
 
         checkpoints = Checkpoints(key[:32])
         with checkpoints.exclusively():

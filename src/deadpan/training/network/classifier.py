@@ -28,8 +28,9 @@ class Classifier(nn.Module):
             logits: Tensor = self.head(pooled.float())
         return logits
 
-    def freeze(self, *, embeddings: bool, layers: int) -> None:
-        """Train everything but the lowest `layers`, and the embeddings if so asked."""
+    def freeze(self, *, embeddings: bool, share: float) -> None:
+        """Train everything but the lowest `share` of the layers, and the embeddings if so asked."""
+        layers = round(share * self.encoder.config.num_hidden_layers)
         frozen = [f"{stack}.{index}." for stack in ("encoder.layer", "layers") for index in range(layers)]
         frozen += ["pooler.", "embeddings."] if embeddings else ["pooler."]  # nothing reads BERT's pooler
         for name, weight in self.encoder.named_parameters():
