@@ -135,6 +135,7 @@ def test_a_csv_job_loads_no_heavy_library():
     ("arguments", "remedy"),
     [
         ([], "-i FILE"),
+        ([b"caf\xe9"], "UTF-8"),
         (["hello", "-o", "out.csv"], "either texts or -i"),
         (["-i", "in.csv", "--context", "hi"], "--context-column"),
         (["-i", "missing.csv"], "check the path"),

@@ -83,7 +83,7 @@ def test_a_cluster_gives_one_processs_results_through_failures(
         run_while_killing(scheduler, slow)
 
 
-@pytest.mark.parametrize("address", ["", "nonsense://127.0.0.1"])
+@pytest.mark.parametrize("address", ["", "nonsense://127.0.0.1:1", "tcp://127.0.0.1:port"])
 def test_a_wrong_address(address, comments):
     with pytest.raises(deadpan.InputError, match="No Dask scheduler"):
         score_file(Double(), Request(comments, "out.csv", cluster=address))

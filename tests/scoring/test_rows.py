@@ -81,12 +81,13 @@ def test_parquet_types_survive(sample):
         "pairs": pa.array([[("k", 1)], None], pa.map_(pa.string(), pa.int32())),
         "raw": pa.array([b"\xff", None]),
     }
-    pq.write_table(pa.concat_tables([pa.table(columns, metadata={"origin": "desk"})] * 600), "in.parquet")
+    metadata = {"origin": "desk", "org.apache.spark.sql.parquet.row.metadata": "{}"}
+    pq.write_table(pa.concat_tables([pa.table(columns, metadata=metadata)] * 600), "in.parquet")
     for name in ("out.parquet", "out.jsonl"):
         score_file(Double(), Request("in.parquet", name, sample=sample))
     before, after = pq.read_table("in.parquet"), pq.read_table("out.parquet")
     assert after.drop_columns(ADDED).equals(before)
-    assert after.schema.metadata == before.schema.metadata
+    assert after.schema.metadata == {b"origin": b"desk"}
     assert after.select(ADDED).schema.types == [pa.bool_(), pa.float64(), pa.string()]
     assert "22:13:20.123456789" in spelled("out.jsonl")[1][2]
 

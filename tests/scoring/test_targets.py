@@ -41,6 +41,7 @@ def test_an_output_is_replaced_only_when_asked_and_stays_private(comments):
         ({"destination": "out.csv", "format": "parquet"}, "contradicts"),
         ({"destination": "in.csv/out.csv"}, "Can't write in"),
         ({"destination": "out/", "sample": 3}, "is a folder"),
+        ({"destination": "out.xlsx.gz"}, "leave .gz off"),
         ({"sample": 0}, "--sample 1 or more"),
     ],
 )

@@ -93,6 +93,10 @@ def test_a_usual_name_among_the_data_is_not_the_header(save, read):
     assert (rows[0], len(rows)) == (["user", "kind", "blurb"], 4)
 
 
+def test_export_details_above_one_column(save, read):
+    assert read(save("# Exported: 2024-01-05\n# Rows: 1\ntext\noh, great\n")) == [["text"], ["oh, great"]]
+
+
 def test_an_unnamed_index_column(save, read):
     assert read(save(",text\na,comment\nb,fine\n")) == [["", "text"], ["a", "comment"], ["b", "fine"]]
 

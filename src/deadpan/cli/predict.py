@@ -9,51 +9,41 @@ from deadpan.support.errors import InputError
 from deadpan.support.messages import say
 
 
-def _file_option(help: str, *names: str, metavar: str | None = None) -> Any:
-    return typer.Option(*names, help=help, metavar=metavar, rich_help_panel="Files")
+def _option(help: str, *names: str, metavar: str | None = None) -> Any:
+    return typer.Option(*names, help=help, metavar=metavar)
 
 
 def predict(
-    texts: Annotated[list[str] | None, typer.Argument(metavar="[TEXT]...", help="Texts to score.")] = None,
-    model: Annotated[str, typer.Option(help="A shipped model's name, or a model folder.")] = "fast",
-    context: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="The message that the texts answer.")
-    ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")] = False,
+    texts: Annotated[list[str] | None, typer.Argument(metavar="TEXT", help="Texts to score.")] = None,
+    model: Annotated[str, _option("A shipped model's name, or a model folder.", metavar="MODEL")] = "fast",
+    context: Annotated[str | None, _option("The message that the texts answer.", metavar="TEXT")] = None,
+    as_json: Annotated[bool, _option("Print one JSON object a line.", "--json")] = False,
     source: Annotated[
         str | None,
-        _file_option(
-            "A file, a folder, a quoted glob, or - for standard input.", "--input", "-i", metavar="FILE"
-        ),
+        _option("A file, a folder, a quoted glob, or - for standard input.", "--input", "-i", metavar="FILE"),
     ] = None,
     destination: Annotated[
         str | None,
-        _file_option(
-            "A file, a folder for shards, or - for standard output.", "--output", "-o", metavar="FILE"
-        ),
+        _option("A file, a folder for shards, or - for standard output.", "--output", "-o", metavar="FILE"),
     ] = None,
-    text_column: Annotated[str | None, _file_option("The column to score.", metavar="NAME")] = None,
-    context_column: Annotated[
-        str | None, _file_option("The column of messages answered.", metavar="NAME")
-    ] = None,
+    text_column: Annotated[str | None, _option("The column to score.", metavar="NAME")] = None,
+    context_column: Annotated[str | None, _option("The column of messages answered.", metavar="NAME")] = None,
     group_by: Annotated[
-        str | None, _file_option("Print the share flagged by this column.", metavar="NAME")
+        str | None, _option("Print the share flagged by this column.", metavar="NAME")
     ] = None,
-    sample: Annotated[int | None, _file_option("Score only this many random rows.", metavar="N")] = None,
-    encoding: Annotated[
-        str | None, _file_option("The input's encoding, if not UTF-8.", metavar="NAME")
-    ] = None,
+    sample: Annotated[int | None, _option("Score only this many random rows.", metavar="N")] = None,
+    encoding: Annotated[str | None, _option("The input's encoding, if not UTF-8.", metavar="NAME")] = None,
     input_format: Annotated[
-        str | None, _file_option("The input's format, if its name lacks it.", metavar="NAME")
+        str | None, _option("The input's format, if its name lacks it.", metavar="NAME")
     ] = None,
-    sheet: Annotated[str | None, _file_option("The sheet of an xlsx input.", metavar="NAME")] = None,
+    sheet: Annotated[str | None, _option("The sheet of an xlsx input.", metavar="NAME")] = None,
     format: Annotated[
         str | None,
-        _file_option("The output's format: csv, tsv, txt, jsonl, json, parquet or xlsx.", metavar="NAME"),
+        _option("The output's format: csv, tsv, txt, jsonl, json, parquet or xlsx.", metavar="NAME"),
     ] = None,
-    prefix: Annotated[str, _file_option("How the added columns' names start.", metavar="TEXT")] = "sarcasm_",
-    overwrite: Annotated[bool, _file_option("Replace an existing output.", "--overwrite")] = False,
-    cluster: Annotated[str | None, _file_option("Score on this Dask scheduler.", metavar="ADDRESS")] = None,
+    prefix: Annotated[str, _option("How the added columns' names start.", metavar="TEXT")] = "sarcasm_",
+    overwrite: Annotated[bool, _option("Replace an existing output.", "--overwrite")] = False,
+    cluster: Annotated[str | None, _option("Score on this Dask scheduler.", metavar="ADDRESS")] = None,
 ) -> None:
     """Score texts, or every row of a file."""
     from deadpan.detector import load

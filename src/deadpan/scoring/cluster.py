@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from typing import Any, cast
 
 from distributed import Client, KilledWorker, WorkerPlugin, get_worker
+from distributed.comm.addressing import get_address_host_port
 from distributed.comm.core import CommClosedError
 
 from deadpan.detector import Detector
@@ -80,8 +81,8 @@ def _without_client_logs() -> Iterator[None]:
 
 def _connect(address: str) -> Any:
     try:
-        if not address.strip():  # Dask would start a cluster of its own
-            raise ValueError(address)
+        # Given no address, a client starts a cluster of its own; given a malformed one, it hangs at exit.
+        get_address_host_port(address)
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(

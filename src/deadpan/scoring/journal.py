@@ -42,8 +42,8 @@ class Journal:
             with self._path.open("a", encoding="ascii") as file:
                 file.write(json.dumps(list(map(added_cells, predictions))) + "\n")
                 file.flush()
+                self.rows += len(predictions)
                 os.fsync(file.fileno())
-            self.rows += len(predictions)
 
     def close(self) -> None:
         self._earlier.close()

@@ -60,7 +60,7 @@ def _plan(request: Request, inputs: list[Path]) -> Plan:
     if destination is None:  # with --group-by, the shares are the result
         destination = os.devnull if request.group_by else STANDARD_STREAM
     path, stream_format = Path(destination).expanduser(), format_named(request.format or "csv")
-    if str(destination) == STANDARD_STREAM:
+    if str(destination) in (STANDARD_STREAM, "/dev/stdout"):
         if stream_format.binary and sys.stdout.isatty():
             raise InputError(f"A terminal can't show {request.format}; name a file with -o.")
         return Plan(inputs, [Target(request.source, stream_format)])

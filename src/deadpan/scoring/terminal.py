@@ -9,7 +9,9 @@ from time import monotonic
 
 from deadpan.detector import Detector, Prediction
 from deadpan.scoring.request import added_cells, added_columns
+from deadpan.support.errors import InputError
 from deadpan.tables.cells import encodable
+from deadpan.tables.decoding import UNDECODED
 
 # Characters that would move the cursor, change colours or reverse the line.
 CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -22,6 +24,10 @@ def printable(text: str) -> str:
 def verdict_lines(
     detector: Detector, texts: Sequence[str], context: str | None, *, as_json: bool
 ) -> list[str]:
+    if any(map(UNDECODED.search, [*texts, context or ""])):
+        raise InputError(
+            "A text has bytes that your locale can't read; type it in a UTF-8 terminal and locale."
+        )
     predictions = detector.predict(texts, None if context is None else [context] * len(texts))
     return list(map(_json_line if as_json else _plain_line, texts, predictions))
 

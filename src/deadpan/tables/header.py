@@ -58,7 +58,7 @@ def _may_follow_titles(header: Header, cells: list[str], above: list[list[str]],
     """The rows above a header are left out, so one that is not the first row has to be convincing."""
     widest = max(map(_filled, above))
     if header.named and header.filled == widest == 1:
-        return len(above) <= (6 if after_gap else 1)
+        return sum(not row[0].startswith("# ") for row in above) <= (6 if after_gap else 1)
     if header.agreement < 0.5:
         return False
     if header.named and widest == 1:

@@ -16,6 +16,8 @@ from deadpan.tables.table import MAX_ROW_CHARACTERS, Output, ReadOptions, Row, T
 
 READ_ROWS = 1024
 GROUP_ROWS = 16_384
+# Spark and Avro list the columns again in the metadata. A copy of that list would lack the added ones.
+COLUMN_LISTS = (b"org.apache.spark.sql.parquet.row.metadata", b"parquet.avro.schema", b"avro.schema")
 ARROW_TYPES = {
     bool: pa.bool_(),
     int: pa.int64(),
@@ -64,7 +66,10 @@ def write_parquet(stream: BinaryIO, output: Output) -> None:
     if output.schema is None:
         return _write_inferring_types(stream, output)
     added = [pa.field(name, ARROW_TYPES[kind]) for name, kind in output.added.items()]
-    schema = pa.schema([*output.schema, *added], output.schema.metadata)
+    metadata = {
+        key: value for key, value in (output.schema.metadata or {}).items() if key not in COLUMN_LISTS
+    }
+    schema = pa.schema([*output.schema, *added], metadata)
     with pq.ParquetWriter(stream, schema) as writer:
         for rows in _row_groups(output):
             arrays = pa.Table.from_batches(_original_slices(rows), output.schema).columns

@@ -10,7 +10,9 @@ from deadpan.tables.table import MAX_LINE_CHARACTERS, MAX_ROW_CHARACTERS, Fault,
 
 # What a quoted cell may hold: by RFC 4180, and as written by programs that don't double its quotes.
 WELL_QUOTED = r'(?:[^"]++|"")*+'
-LOOSELY_QUOTED = r".{0,10000}?(?<!\\)"
+LOOSELY_QUOTED = r".*?(?<!\\)"
+# Trying the loose reading costs a pass over the line for each cell.
+MAX_SURPLUS_CELLS = 100
 
 
 @dataclass(frozen=True)
@@ -95,8 +97,9 @@ def _split_with_stray_quotes(line: str, dialect: Dialect) -> list[str]:
     if dialect.width == 1:
         return [line]
     cells = _split(line, dialect, WELL_QUOTED)
-    if len(cells) != dialect.width and len(loose := _split(line, dialect, LOOSELY_QUOTED)) == dialect.width:
-        return loose
+    if dialect.width and 0 < len(cells) - dialect.width <= MAX_SURPLUS_CELLS:
+        loose = _split(line, dialect, LOOSELY_QUOTED)
+        return loose if len(loose) == dialect.width else cells
     return cells
 
 

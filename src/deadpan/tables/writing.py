@@ -20,9 +20,12 @@ def write_table(destination: Path, columns: Sequence[str], rows: Iterable[Sequen
 
 
 def output_format(destination: Path, named: str | None = None) -> Format:
-    if format := format_named(named) if named else format_of_name(destination):
-        return format
-    raise InputError(f"The name {destination} gives no format; end it in one of .{', .'.join(FORMATS)}.")
+    format = format_named(named) if named else format_of_name(destination)
+    if format is None:
+        raise InputError(f"The name {destination} gives no format; end it in one of .{', .'.join(FORMATS)}.")
+    if format == FORMATS["xlsx"] and is_gzip_name(destination):
+        raise InputError(f"An xlsx file is compressed already; leave .gz off the name {destination}.")
+    return format
 
 
 def write_file(path: Path, format: Format, output: Output) -> None:

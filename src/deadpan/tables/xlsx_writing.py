@@ -84,7 +84,7 @@ def _write_row(
 def _is_exact_number(cell: object) -> bool:
     """Long ids are written as text, because Excel would turn their last digits into zeros."""
     if isinstance(cell, int):
-        return abs(cell) < 10**EXACT_DIGITS
+        return len(str(abs(cell))) <= EXACT_DIGITS
     if isinstance(cell, Decimal):
         return len(cell.as_tuple().digits) <= EXACT_DIGITS and abs(cell.adjusted()) < 300
     return isinstance(cell, float) and math.isfinite(cell)
