@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from deadpan.cli import options
 from deadpan.support.messages import say
 
 app = typer.Typer(
@@ -48,7 +49,7 @@ def fetch(
 def export(
     name: Name,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write in.")],
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace existing files.")] = False,
+    overwrite: options.Overwrite = False,
 ) -> None:
     """Write a corpus's splits as train.csv, validation.csv and test.csv."""
     from deadpan.corpora.catalogue import load_corpus

@@ -6,22 +6,22 @@ from typing import Annotated
 import typer
 
 import deadpan
-from deadpan.cli.options import ContextColumn, Data, Encoding, LabelColumn, SarcasticLabel, TextColumn
+from deadpan.cli import options
 
 
 def evaluate(
-    data: Data,
-    model: Annotated[
-        str, typer.Option(metavar="MODEL", help="A shipped model's name, or a folder.")
-    ] = "fast",
+    data: options.Data,
+    model: options.Model = "fast",
     split: Annotated[
         str | None, typer.Option(metavar="NAME", help="A corpus's train, validation or test (the default).")
     ] = None,
-    text_column: TextColumn = None,
-    label_column: LabelColumn = None,
-    context_column: ContextColumn = None,
-    sarcastic_label: SarcasticLabel = None,
-    encoding: Encoding = None,
+    text_column: options.TextColumn = None,
+    label_column: options.LabelColumn = None,
+    context_column: options.ContextColumn = None,
+    sarcastic_label: options.SarcasticLabel = None,
+    encoding: options.Encoding = None,
+    input_format: options.InputFormat = None,
+    sheet: options.Sheet = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Measure a model against labelled texts."""
@@ -34,5 +34,7 @@ def evaluate(
         context_column=context_column,
         sarcastic_label=sarcastic_label,
         encoding=encoding,
+        input_format=input_format,
+        sheet=sheet,
     )
     print(json.dumps(vars(report)) if as_json else report)

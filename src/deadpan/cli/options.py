@@ -1,18 +1,21 @@
-"""The options that `train` and `evaluate` share."""
+"""The options that describe an input file, shared by the commands that read one."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+
+def option(help: str, *names: str, metavar: str | None = "NAME") -> Any:
+    return typer.Option(*names, help=help, metavar=metavar)
+
+
 Data = Annotated[str, typer.Argument(metavar="DATA", help="A corpus's name, or a labelled file.")]
-TextColumn = Annotated[str | None, typer.Option(metavar="NAME", help="The column of texts, if not obvious.")]
-LabelColumn = Annotated[
-    str | None, typer.Option(metavar="NAME", help="The column of labels, if not obvious.")
-]
-ContextColumn = Annotated[
-    str | None, typer.Option(metavar="NAME", help="The column of parent messages; 'context' in a corpus.")
-]
-SarcasticLabel = Annotated[
-    str | None, typer.Option(metavar="LABEL,...", help="The labels that mean sarcastic, if not obvious.")
-]
-Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="The file's encoding, if not UTF-8.")]
+Model = Annotated[str, option("A shipped model's name, or a model folder.", metavar="PATH")]
+TextColumn = Annotated[str | None, option("The column of texts, if not obvious.")]
+LabelColumn = Annotated[str | None, option("The column of labels, if not obvious.")]
+ContextColumn = Annotated[str | None, option("The column of parent messages.")]
+SarcasticLabel = Annotated[str | None, option("The labels that mean sarcastic.", metavar="LABEL,...")]
+Encoding = Annotated[str | None, option("The input's encoding, if not UTF-8.")]
+InputFormat = Annotated[str | None, option("The input's format, if its name lacks it.")]
+Sheet = Annotated[str | None, option("The sheet of an xlsx input.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace an existing output.")]

@@ -1,49 +1,38 @@
 """`deadpan predict`: score typed texts, or a file."""
 
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
+from deadpan.cli import options
+from deadpan.cli.options import option
 from deadpan.support.errors import InputError
 from deadpan.support.messages import say
 
 
-def _option(help: str, *names: str, metavar: str | None = None) -> Any:
-    return typer.Option(*names, help=help, metavar=metavar)
-
-
 def predict(
-    texts: Annotated[list[str] | None, typer.Argument(metavar="TEXT", help="Texts to score.")] = None,
-    model: Annotated[str, _option("A shipped model's name, or a model folder.", metavar="MODEL")] = "fast",
-    context: Annotated[str | None, _option("The message that the texts answer.", metavar="TEXT")] = None,
-    as_json: Annotated[bool, _option("Print one JSON object a line.", "--json")] = False,
+    texts: Annotated[list[str] | None, typer.Argument(metavar="[TEXT]...", help="Texts to score.")] = None,
+    model: options.Model = "fast",
+    context: Annotated[str | None, option("The message that the texts answer.", metavar="TEXT")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")] = False,
     source: Annotated[
-        str | None,
-        _option("A file, a folder, a quoted glob, or - for standard input.", "--input", "-i", metavar="FILE"),
+        str | None, option("A file, folder, quoted glob, or - for a pipe.", "--input", "-i", metavar="FILE")
     ] = None,
     destination: Annotated[
-        str | None,
-        _option("A file, a folder for shards, or - for standard output.", "--output", "-o", metavar="FILE"),
+        str | None, option("A file, a folder for shards, or - for a pipe.", "--output", "-o", metavar="FILE")
     ] = None,
-    text_column: Annotated[str | None, _option("The column to score.", metavar="NAME")] = None,
-    context_column: Annotated[str | None, _option("The column of messages answered.", metavar="NAME")] = None,
-    group_by: Annotated[
-        str | None, _option("Print the share flagged by this column.", metavar="NAME")
-    ] = None,
-    sample: Annotated[int | None, _option("Score only this many random rows.", metavar="N")] = None,
-    encoding: Annotated[str | None, _option("The input's encoding, if not UTF-8.", metavar="NAME")] = None,
-    input_format: Annotated[
-        str | None, _option("The input's format, if its name lacks it.", metavar="NAME")
-    ] = None,
-    sheet: Annotated[str | None, _option("The sheet of an xlsx input.", metavar="NAME")] = None,
-    format: Annotated[
-        str | None,
-        _option("The output's format: csv, tsv, txt, jsonl, json, parquet or xlsx.", metavar="NAME"),
-    ] = None,
-    prefix: Annotated[str, _option("How the added columns' names start.", metavar="TEXT")] = "sarcasm_",
-    overwrite: Annotated[bool, _option("Replace an existing output.", "--overwrite")] = False,
-    cluster: Annotated[str | None, _option("Score on this Dask scheduler.", metavar="ADDRESS")] = None,
+    text_column: options.TextColumn = None,
+    context_column: options.ContextColumn = None,
+    group_by: Annotated[str | None, option("Print the share flagged by this column.")] = None,
+    sample: Annotated[int | None, option("Score only this many random rows.", metavar="N")] = None,
+    encoding: options.Encoding = None,
+    input_format: options.InputFormat = None,
+    sheet: options.Sheet = None,
+    format: Annotated[str | None, option("Write csv, tsv, txt, jsonl, json, parquet or xlsx.")] = None,
+    prefix: Annotated[str, option("How the added columns' names start.", metavar="TEXT")] = "sarcasm_",
+    overwrite: options.Overwrite = False,
+    cluster: Annotated[str | None, option("Score on this Dask scheduler.", metavar="ADDRESS")] = None,
 ) -> None:
     """Score texts, or every row of a file."""
     from deadpan.detector import load

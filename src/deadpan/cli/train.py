@@ -6,11 +6,11 @@ from typing import Annotated
 import typer
 
 import deadpan
-from deadpan.cli.options import ContextColumn, Data, Encoding, LabelColumn, SarcasticLabel, TextColumn
+from deadpan.cli import options
 
 
 def train(
-    data: Data,
+    data: options.Data,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="The folder to write.")],
     via: Annotated[
         str | None,
@@ -21,12 +21,14 @@ def train(
     ] = None,
     recipe: Annotated[str, typer.Option(metavar="NAME", help="default, paper, or a TOML file.")] = "default",
     seed: Annotated[int, typer.Option(metavar="N", help="Seeds the heads, the batches and dropout.")] = 0,
-    text_column: TextColumn = None,
-    label_column: LabelColumn = None,
-    context_column: ContextColumn = None,
-    sarcastic_label: SarcasticLabel = None,
-    encoding: Encoding = None,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace an existing model.")] = False,
+    text_column: options.TextColumn = None,
+    label_column: options.LabelColumn = None,
+    context_column: options.ContextColumn = None,
+    sarcastic_label: options.SarcasticLabel = None,
+    encoding: options.Encoding = None,
+    input_format: options.InputFormat = None,
+    sheet: options.Sheet = None,
+    overwrite: options.Overwrite = False,
 ) -> None:
     """Train a detector, through any intermediate tasks. Run it again to resume."""
     deadpan.train(
@@ -41,5 +43,7 @@ def train(
         context_column=context_column,
         sarcastic_label=sarcastic_label,
         encoding=encoding,
+        input_format=input_format,
+        sheet=sheet,
         overwrite=overwrite,
     )

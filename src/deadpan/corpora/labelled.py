@@ -31,6 +31,8 @@ class FileOptions:
     context_column: str | None = None
     sarcastic_label: str | None = None
     encoding: str | None = None
+    input_format: str | None = None
+    sheet: str | None = None
 
 
 class _Row(NamedTuple):
@@ -81,7 +83,13 @@ def _files_by_split(path: Path) -> dict[Path, str]:
 
 def _read_rows(path: Path, options: FileOptions, sarcasm: bool) -> tuple[list[_Row], str]:
     named = [options.text_column, options.label_column, options.context_column]
-    with open_table(path, encoding=options.encoding, expected=[name for name in named if name]) as table:
+    with open_table(
+        path,
+        encoding=options.encoding,
+        format=options.input_format,
+        sheet=options.sheet,
+        expected=[name for name in named if name],
+    ) as table:
         if not sarcasm:  # the options describe the target's file, which this one need not resemble
             named = [name if name in table.columns else None for name in named]
         positions = _find_columns(table, named, _SARCASM_LABEL_NAMES if sarcasm else _TASK_LABEL_NAMES)

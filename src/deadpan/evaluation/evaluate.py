@@ -41,27 +41,20 @@ def evaluate(
     data: str | Path,
     *,
     split: str | None = None,
-    text_column: str | None = None,
-    label_column: str | None = None,
-    context_column: str | None = None,
-    sarcastic_label: str | None = None,
-    encoding: str | None = None,
+    **file_options: str | None,
 ) -> Report:
-    """Judge a model on one split of the data (`test` by default), or on every row of a file that has none."""
+    """Judge a model on one split of the data (`test` by default), or on every row of a file that has none.
+
+    `file_options` are the fields of `FileOptions`, such as `text_column` and `context_column`.
+    """
     detector = model if isinstance(model, Detector) else load(model)
-    options = FileOptions(
-        text_column=text_column,
-        label_column=label_column,
-        context_column=context_column,
-        sarcastic_label=sarcastic_label,
-        encoding=encoding,
-    )
+    options = FileOptions(**file_options)
     dataset = load_dataset(data, options)
     split = split or (WHOLE_FILE if WHOLE_FILE in dataset.splits else "test")
     if not dataset.splits.get(split):
         available = quoted(name for name, rows in dataset.splits.items() if rows)
         raise InputError(f"{dataset.name} has no split {split!r}; pass one of {available} to --split.")
-    if context_column and not detector.manifest.uses_context:
+    if options.context_column and not detector.manifest.uses_context:
         say("This model was trained without context, so it ignores the context column")
 
     examples = dataset.splits[split]

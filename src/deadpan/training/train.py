@@ -28,29 +28,20 @@ def train(
     encoder: str | Path | None = None,
     recipe: str | Path = "default",
     seed: int = 0,
-    text_column: str | None = None,
-    label_column: str | None = None,
-    context_column: str | None = None,
-    sarcastic_label: str | None = None,
-    encoding: str | None = None,
     overwrite: bool = False,
+    **file_options: str | None,
 ) -> Detector:
     """Fine-tune an encoder on each task of `via`, then on the sarcasm in `data`, and save it in `out`.
 
     `data` and each task name a corpus or a labelled file. `via` and `encoder` default to the recipe's.
+    `file_options` are the fields of `FileOptions`, such as `text_column` and `context_column`.
     After an interruption, the same call goes on from where it stopped.
     """
     if not 0 <= seed < 2**32:
         raise InputError(f"The seed must be from 0 to {2**32 - 1}, not {seed}.")
     plan, folder = load_recipe(recipe), Path(out).expanduser()
     check_destination(folder, overwrite=overwrite)
-    options = FileOptions(
-        text_column=text_column,
-        label_column=label_column,
-        context_column=context_column,
-        sarcastic_label=sarcastic_label,
-        encoding=encoding,
-    )
+    options = FileOptions(**file_options)
     tasks = _tasks(plan.via if via is None else via)
     datasets = load_datasets(tasks, data, options, shippable=plan.shippable)
 
