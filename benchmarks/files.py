@@ -11,13 +11,12 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from statistics import median
-from time import perf_counter
 
-from recording import record
+from recording import record, seconds
 
 import deadpan
 from deadpan.scoring import Request, score_file
@@ -54,12 +53,6 @@ def peak_megabytes(folder: Path, format: str, rows: int) -> float:
 def memory(folder: Path, format: str, rows: int) -> dict:
     small, large = (peak_megabytes(folder, format, count) for count in (rows // 10, rows))
     return {"peak_megabytes": {rows // 10: small, rows: large}, "growth": round(large / small - 1, 3)}
-
-
-def seconds(run: Callable[[], object]) -> float:
-    started = perf_counter()
-    run()
-    return perf_counter() - started
 
 
 def throughput(folder: Path, rows: int, repeats: int) -> dict:
