@@ -8,14 +8,16 @@ from deadpan.training.export import finish
 from deadpan.training.export.calibration import fit_calibration, macro_f1_threshold
 
 
-@pytest.mark.parametrize(("harmful", "kept"), [(["int8"], "mixed"), (["int8", "mixed"], "float32")])
+@pytest.mark.parametrize(
+    ("harmful", "kept"), [(["plain"], "int8-smoothed"), (["plain", "smoothed"], "float32")]
+)
 def test_higher_precision_is_kept_where_int8_costs_f1(tiny, labels_csv, tmp_path, monkeypatch, harmful, kept):
     build_graph = finish.build_graph
 
-    def damaging(model, precision):
-        sign = -1 if precision in harmful else 1
+    def damaging(model, int8, smoothing=None):
+        sign = -1 if int8 and ("smoothed" if smoothing else "plain") in harmful else 1
         model.head.weight.data *= sign
-        graph = build_graph(model, precision)
+        graph = build_graph(model, int8=int8, smoothing=smoothing)
         model.head.weight.data *= sign
         return graph
 

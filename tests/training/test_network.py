@@ -11,6 +11,7 @@ from deadpan import InputError
 from deadpan.detector.runtime import Runtime
 from deadpan.detector.tokens import Tokeniser
 from deadpan.training.export.graph import build_graph
+from deadpan.training.export.smoothing import smoothing_factors
 from deadpan.training.network.classifier import Classifier
 from deadpan.training.network.packed import PackedOperations
 from deadpan.training.network.pretrained import load_pretrained
@@ -58,16 +59,33 @@ def test_loss_and_gradients_equal_those_of_padded_transformers(model_and_batch):
     torch.testing.assert_close(*gradients, atol=1e-6, rtol=1e-4)
 
 
-@pytest.mark.parametrize(("precision", "tolerance"), [("float32", 1e-5), ("mixed", 0.05), ("int8", 0.05)])
-def test_the_graph_gives_the_logits_of_transformers(model_and_batch, precision, tolerance):
+@pytest.mark.parametrize(("int8", "tolerance"), [(False, 1e-5), (True, 0.05)])
+@pytest.mark.parametrize("smooth", [False, True])
+def test_the_graph_gives_the_logits_of_transformers(model_and_batch, int8, tolerance, smooth):
     model, batch = model_and_batch
-    graph = build_graph(model, precision)
+    graph = build_graph(model, int8=int8, smoothing=smoothing_factors(model, batch) if smooth else None)
     expected = padded_logits(model, batch).diff()[:, 0].detach()
     np.testing.assert_allclose(Runtime(graph).logits(batch), expected, atol=tolerance)
 
 
+def test_smoothing_rescues_an_outlier_channel(encoders):
+    pretrained = load_pretrained(encoders["bert"])
+    tokeniser = Tokeniser(pretrained.tokenizer_json, [], pretrained.max_tokens)
+    batch = [tokeniser.frame(ids, []) for ids in tokeniser.pieces(TEXTS + CONTEXTS)]
+    model = Classifier(pretrained.encoder, "cls", 2).eval().requires_grad_(False)
+    for layer in model.encoder.encoder.layer:
+        layer.intermediate.dense.bias[0] = 300
+        layer.output.dense.weight[:, 0] /= 300
+    exact = Runtime(build_graph(model, int8=False)).logits(batch)
+    plain, smoothed = (
+        np.abs(Runtime(build_graph(model, int8=True, smoothing=factors)).logits(batch) - exact).mean()
+        for factors in (None, smoothing_factors(model, batch))
+    )
+    assert smoothed < plain / 5
+
+
 def test_int8_weights_cannot_saturate_a_cpu_without_vnni(model_and_batch):
-    graph = onnx.load_from_string(build_graph(model_and_batch[0], "int8")).graph
+    graph = onnx.load_from_string(build_graph(model_and_batch[0], int8=True)).graph
     constants = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in graph.initializer}
     matrices = [constants[node.input[1]] for node in graph.node if node.op_type == "MatMulIntegerToFloat"]
     assert len(matrices) >= 8

@@ -68,8 +68,7 @@ def train(
         seed=seed,
         stages=trained.records,
     )
-    validation = target.splits["validation"]
-    detector = export(trained.model, manifest, pretrained.tokenizer_json, validation, plan.threshold)
+    detector = export(trained.model, manifest, pretrained.tokenizer_json, stages[-1], plan.threshold)
     check_destination(folder, overwrite=overwrite)  # again, as hours may have passed
     write_folder(folder, detector, trained.model, pretrained)
     trained.last_checkpoints.discard()  # the folder now holds those weights

@@ -1,55 +1,76 @@
 """From a trained classifier to a calibrated detector in the lowest precision that serves it."""
 
 from dataclasses import asdict, replace
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from deadpan.corpora.examples import SARCASTIC, Example
+from deadpan.corpora.examples import SARCASTIC
 from deadpan.detector.detector import Detector, sigmoid
 from deadpan.detector.manifest import Manifest
-from deadpan.evaluation.metrics import sarcasm_metrics
+from deadpan.evaluation.metrics import Metrics, sarcasm_metrics
 from deadpan.support.errors import DeadpanError, InputError
 from deadpan.support.messages import say
 from deadpan.training.export.calibration import Floats, fit_calibration, macro_f1_threshold
-from deadpan.training.export.graph import PRECISIONS, Precision, build_graph
+from deadpan.training.export.graph import build_graph
+from deadpan.training.export.smoothing import smoothing_factors
 from deadpan.training.network.classifier import Classifier
 from deadpan.training.recipe import ThresholdRule
+from deadpan.training.stage import Stage
 
 MOST_MACRO_F1_LOST = 0.005
+# Smoothing costs a little speed, so it is kept for encoders whose rounding noise is more than this share
+# of the logits' spread.
+_MOST_PLAIN_NOISE = 0.1
+_SMOOTHING_TEXTS = 32
 _LEAST_SPREAD = 0.01  # of logits; any less and the model gives every text the same answer
 
 
 def export(
-    model: Classifier, manifest: Manifest, tokenizer_json: str, validation: list[Example], rule: ThresholdRule
+    model: Classifier, manifest: Manifest, tokenizer_json: str, target: Stage, rule: ThresholdRule
 ) -> Detector:
+    validation = target.dataset.splits["validation"]
     texts, contexts = [row.text for row in validation], [row.context for row in validation]
 
-    def run(precision: Precision) -> tuple[bytes, Floats]:
-        graph = build_graph(model, precision)
-        return graph, Detector(manifest, tokenizer_json, graph).logits(texts, contexts)[0]
+    def run(graph: bytes) -> Floats:
+        return Detector(manifest, tokenizer_json, graph).logits(texts, contexts)[0]
 
     say(f"Exporting, and checking int8 against float32 on {len(validation):,} validation texts")
-    exact_graph, exact_logits = run("float32")
+    exact_graph = build_graph(model, int8=False)
+    exact_logits = run(exact_graph)
     scored = ~np.isnan(exact_logits)
     truth = np.array([row.label == SARCASTIC for row in validation])[scored]
     calibrated = _calibrated(manifest, exact_logits[scored], truth, rule)
 
-    def judge(logits: Floats) -> dict[str, Any]:
+    def judge(logits: Floats) -> Metrics:
         scores = sigmoid(calibrated.slope * logits[scored] + calibrated.intercept)
-        return asdict(sarcasm_metrics(truth, scores, calibrated.threshold))
+        return sarcasm_metrics(truth, scores, calibrated.threshold)
 
-    exact_f1 = judge(exact_logits)["macro_f1"]
-    for precision in PRECISIONS:
-        graph, logits = (exact_graph, exact_logits) if precision == "float32" else run(precision)
-        validated = judge(logits)
-        f1 = validated["macro_f1"]
-        say(f"{precision}: validation macro-F1 {100 * f1:.1f} against float32's {100 * exact_f1:.1f}")
-        if exact_f1 - f1 <= MOST_MACRO_F1_LOST:
-            break
-    metrics = {"validation": validated, "float32_macro_f1": exact_f1, "sarcastic_share": float(truth.mean())}
-    return Detector(replace(calibrated, precision=precision, metrics=metrics), tokenizer_json, graph)
+    exact = judge(exact_logits)
+
+    def finished(precision: str, graph: bytes, validated: Metrics) -> Detector:
+        metrics = {
+            "validation": asdict(validated),
+            "float32_macro_f1": exact.macro_f1,
+            "sarcastic_share": float(truth.mean()),
+        }
+        return Detector(replace(calibrated, precision=precision, metrics=metrics), tokenizer_json, graph)
+
+    sample = [row.in_context for row in target.validation[:_SMOOTHING_TEXTS]]
+    for precision, smooth in (("int8", False), ("int8-smoothed", True)):
+        graph = build_graph(model, int8=True, smoothing=smoothing_factors(model, sample) if smooth else None)
+        logits = run(graph)
+        validated, noise = judge(logits), np.nanstd(logits - exact_logits) / np.nanstd(exact_logits)
+        say(
+            f"{precision}: macro-F1 {100 * validated.macro_f1:.1f} against {100 * exact.macro_f1:.1f}, "
+            f"rounding noise {noise:.0%}"
+        )
+        if exact.macro_f1 - validated.macro_f1 <= MOST_MACRO_F1_LOST and (
+            smooth or noise <= _MOST_PLAIN_NOISE
+        ):
+            return finished(precision, graph, validated)
+    say("Keeping float32")
+    return finished("float32", exact_graph, exact)
 
 
 def _calibrated(

@@ -13,14 +13,12 @@ from deadpan.training.network.architectures import ARCHITECTURES
 from deadpan.training.network.classifier import Classifier
 
 Weights = Mapping[str, NDArray[np.float32]]
-Precision = Literal["int8", "mixed", "float32"]
-PRECISIONS: tuple[Precision, ...] = ("int8", "mixed", "float32")  # fastest first
 
 
-def build_graph(model: Classifier, precision: Precision) -> bytes:
+def build_graph(model: Classifier, *, int8: bool, smoothing: Weights | None = None) -> bytes:
     weights = {name.removeprefix("encoder."): weight.numpy() for name, weight in model.state_dict().items()}
     graph, config = GraphBuilder(), model.encoder.config
-    ops = GraphOperations(graph, config, weights, precision)
+    ops = GraphOperations(graph, config, weights, int8, smoothing or {})
     logits = ops.linear("head", ARCHITECTURES[config.model_type](ops, config, model.pooling))
     graph.nodes.append(helper.make_node("Identity", [logits], ["logits"]))
     inputs = [
@@ -34,26 +32,21 @@ def build_graph(model: Classifier, precision: Precision) -> bytes:
 class GraphOperations:
     """Values are the names of tensors shaped (texts, tokens, width)."""
 
-    def __init__(self, graph: GraphBuilder, config: Any, weights: Weights, precision: Precision) -> None:
+    def __init__(
+        self, graph: GraphBuilder, config: Any, weights: Weights, int8: bool, smoothing: Weights
+    ) -> None:
         self._graph, self._node = graph, graph.node
-        self._int8 = Int8Layers(graph)
-        self._weights, self._precision = weights, precision
+        self._int8 = Int8Layers(graph) if int8 else None
+        self._weights, self._smoothing = weights, smoothing
         self._heads: int = config.num_attention_heads
         self._head_width: int = config.hidden_size // self._heads
         self._epsilon: float = getattr(config, "layer_norm_eps", None) or config.norm_eps
         length = self._node("Squeeze", self._node("Shape", "ids", start=1))
         self._positions = self._node("Range", np.array(0), length, np.array(1))
 
-    def _is_int8(self, name: str) -> bool:
-        if self._precision == "mixed":
-            # The feed-forward block's wide layer has the outliers that 8 bits serve worst.
-            rows, columns = self._weights[f"{name}.weight"].shape
-            return name != "head" and (columns <= rows or name.startswith("embeddings."))
-        return self._precision == "int8" and name != "head"
-
     def embed(self, name: str, by: Literal["ids", "positions", "segments"], offset: int = 0) -> str:
         table = self._weights[f"{name}.weight"][offset:]
-        if by == "ids" and self._is_int8(name):
+        if by == "ids" and self._int8:
             return self._int8.embed(table, "ids")
         if by == "positions":
             return self._node("Gather", table, self._node("Unsqueeze", self._positions, np.array([0])))
@@ -61,7 +54,13 @@ class GraphOperations:
 
     def linear(self, name: str, x: str) -> str:
         matrix = self._weights[f"{name}.weight"].T
-        y = self._int8.multiply(x, matrix) if self._is_int8(name) else self._node("MatMul", x, matrix)
+        if (factors := self._smoothing.get(name)) is not None:
+            x, matrix = self._node("Mul", x, 1 / factors), matrix * factors[:, None]
+        y = (
+            self._int8.multiply(x, matrix)
+            if self._int8 and name != "head"
+            else self._node("MatMul", x, matrix)
+        )
         bias = self._weights.get(f"{name}.bias")
         y = y if bias is None else self._node("Add", y, bias)
         return self._node("Squeeze", y, np.array([1])) if name == "head" else y
