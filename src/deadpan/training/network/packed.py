@@ -12,6 +12,11 @@ from deadpan.detector.tokens import Tokens
 
 # Neighbouring texts share one masked attention up to this many tokens, trading wasted scores for fewer calls.
 _TOKENS_PER_BLOCK = {"cpu": 80, "cuda": 1024}
+_CPU = torch.cpu.get_capabilities()
+# torch multiplies float32 matrices with MKL, which runs at half of oneDNN's speed on AMD's AVX-512 cores.
+USE_ONEDNN = (
+    "AMD" in str(_CPU.get("cpu_name")) and bool(_CPU.get("avx512_f")) and torch.backends.mkldnn.is_available()
+)
 
 
 class PackedOperations:
@@ -39,7 +44,9 @@ class PackedOperations:
         return rows
 
     def linear(self, name: str, x: Tensor) -> Tensor:
-        y: Tensor = self._encoder.get_submodule(name)(x)
+        reroute = USE_ONEDNN and x.is_cpu and not torch.is_autocast_enabled("cpu")
+        layer = self._encoder.get_submodule(name)
+        y: Tensor = layer(x.to_mkldnn()).to_dense() if reroute else layer(x)
         return y
 
     def norm(self, name: str, x: Tensor, residual: Tensor | None = None) -> Tensor:
