@@ -92,3 +92,9 @@ def test_the_users_own_splits_are_kept(tmp_path, write_csv):
     write_csv(column, [*rows, ("the fourth one", 1, "tset")], ("text", "label", "split"))
     with pytest.raises(InputError, match="'tset'"):
         read_labelled(column, FileOptions(), sarcasm=True)
+
+
+@pytest.mark.parametrize("missing", ["NA", "n/a", "#N/A", "NaN", "null", "#REF!", "?"])
+def test_a_missing_label_never_counts_as_sincere(read, missing):
+    assert read(("1", missing, "0")) == ["sarcastic", "sincere"]
+    assert read(("snark", missing, "fine"), sarcastic_label="snark") == ["sarcastic", "sincere"]

@@ -13,14 +13,17 @@ _SINCERITY_WORDS = {"sincere", "literal", "serious", "regular", "normal", "plain
 }
 _YES = {"1", "true", "t", "yes", "y"}
 _NO = {"0", "-1", "false", "f", "no", "n"}
+# What people, R, pandas, databases and spreadsheets write where there is no label.
+_MISSING = re.compile(r"[-?]|nan?|#?n/a|<na>|null|#(?:ref|value|div/0|num|null)!|#name\?")
 
 
 def canonical(label: str) -> str:
     """One spelling for `1`, `1.0` and `1,0`, or for `Not Sarcastic` and `not_sarcastic`; "" for no label."""
     text = label.strip().casefold().replace("−", "-")
+    if _MISSING.fullmatch(text):
+        return ""
     with suppress(ValueError):
-        number = float(re.sub(r",(?=0+$)", ".", text))
-        return "" if number != number else f"{number + 0:.15g}"
+        return f"{float(re.sub(r',(?=0+$)', '.', text)) + 0:.15g}"  # adding 0 turns -0 into 0
     return re.sub(r"(?<=\w)[\s_-]+(?=\w)", "", text)
 
 
