@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -141,3 +142,10 @@ def test_a_folder_from_a_newer_release_is_refused(tiny_model, tmp_path, change):
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | change))
     with pytest.raises(deadpan.InputError, match="upgrade deadpan"):
         deadpan.load(manifest.parent)
+
+
+def test_a_folder_in_format_1_keeps_its_scores():
+    """Never regenerate this folder: it stands for those that users have stored."""
+    detector = deadpan.load(Path(__file__).with_name("format-1"))
+    scores = detector.scores(["oh GREAT, it rains 🙄", "sadly the train is late"], [None, "today"])
+    assert scores == pytest.approx([0.939, 0.046], abs=0.003)
