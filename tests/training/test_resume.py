@@ -98,3 +98,15 @@ def test_a_damaged_checkpoint_only_costs_time(tiny, tiny_model, labels_csv, tmp_
     saved.write_bytes(saved.read_bytes()[:1000])
     deadpan.train(labels_csv, out=tmp_path / "model", **tiny)
     assert same_model(tmp_path / "model", tiny_model)
+
+
+def test_a_failed_write_is_one_sentence_and_leaves_no_model(tiny, labels_csv, tmp_path, capsys):
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, limits[1]))  # writes then fail as on a full disk
+    try:
+        with pytest.raises(deadpan.DeadpanError, match="make room"):
+            deadpan.train(labels_csv, out=tmp_path / "model", **tiny)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert not (tmp_path / "model").exists()

@@ -5,12 +5,14 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
 
 import torch
 from filelock import FileLock, Timeout
 
 from deadpan.support.atomic import atomically
+from deadpan.support.errors import DeadpanError
 from deadpan.support.machine import cache_folder
 from deadpan.support.messages import say
 
@@ -62,9 +64,14 @@ class Checkpoints:
 
 
 def _write(state: dict[str, Any], path: Path) -> None:
-    # Through a Python file, so that a full disk is an OSError with its usual message.
-    with atomically(path) as partial, partial.open("wb") as file:
-        torch.save(state, file)
+    try:
+        with atomically(path) as partial:
+            torch.save(state, partial)
+    except RuntimeError as error:  # how torch reports a failed write
+        raise DeadpanError(
+            f"Can't save a checkpoint in {cache_folder()}, whose disk may be full; "
+            "make room and run the same command to go on."
+        ) from error
 
 
 def _read(path: Path) -> dict[str, Any] | None:
@@ -72,7 +79,7 @@ def _read(path: Path) -> dict[str, Any] | None:
         return None
     try:
         state: dict[str, Any] = torch.load(path, map_location="cpu", weights_only=True)
-    except (RuntimeError, EOFError, OSError):  # cut short by a power failure
+    except (RuntimeError, EOFError, OSError, UnpicklingError):  # cut short by a power failure
         say(f"Ignoring the damaged checkpoint {path}")
         return None
     return state

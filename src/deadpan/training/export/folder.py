@@ -4,12 +4,13 @@ import os
 import shutil
 from pathlib import Path
 
+from safetensors import SafetensorError
 from safetensors.torch import save_file
 
 from deadpan.detector import Detector
 from deadpan.detector.manifest import CARD_FILE, GRAPH_FILE, MANIFEST_FILE, TOKENIZER_FILE
 from deadpan.support.atomic import atomically
-from deadpan.support.errors import InputError
+from deadpan.support.errors import DeadpanError, InputError
 from deadpan.training.export.card import write_card
 from deadpan.training.network.classifier import Classifier
 from deadpan.training.network.pretrained import Pretrained
@@ -39,9 +40,14 @@ def check_destination(folder: Path, *, overwrite: bool) -> None:
 
 def write_folder(folder: Path, detector: Detector, model: Classifier, pretrained: Pretrained) -> None:
     with atomically(folder) as new:
-        model.encoder.save_pretrained(new)
+        try:
+            model.encoder.save_pretrained(new)
+            save_file(model.head.state_dict(), new / HEAD_FILE)
+        except SafetensorError as error:
+            raise DeadpanError(
+                f"Can't write {folder} ({error}); mend that and run the same command."
+            ) from error
         pretrained.tokenizer.save_pretrained(new)
-        save_file(model.head.state_dict(), new / HEAD_FILE)
         (new / TOKENIZER_FILE).write_text(detector.tokenizer_json, "utf-8")
         (new / GRAPH_FILE).write_bytes(detector.graph)
         (new / MANIFEST_FILE).write_text(detector.manifest.to_json(), "utf-8")
