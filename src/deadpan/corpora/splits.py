@@ -9,7 +9,8 @@ from deadpan.corpora.examples import Example, Splits
 from deadpan.text.normalise import comparison_key
 
 # The paper's section 5: a tenth to test, then a fifth of the rest to validate.
-PAPER_SHARES = {"test": 0.1, "validation": 0.2}
+VALIDATION_SHARE = 0.2
+PAPER_SHARES = {"test": 0.1, "validation": VALIDATION_SHARE}
 
 
 def seeded_rank(key: str, seed: int | str) -> bytes:
@@ -39,7 +40,9 @@ def split(examples: Sequence[Example], shares: Mapping[str, float], seed: int = 
     return splits
 
 
-def split_beside_test(train: Sequence[Example], test: list[Example], validation_share: float = 0.2) -> Splits:
+def split_beside_test(
+    train: Sequence[Example], test: list[Example], validation_share: float = VALIDATION_SHARE
+) -> Splits:
     """For corpora published with a test set: drop its texts from the rest, and carve validation from that."""
     return split(excluding(train, keys_of(test)), {"validation": validation_share}) | {"test": test}
 

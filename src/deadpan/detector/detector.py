@@ -56,14 +56,14 @@ class Detector:
         threshold = self.manifest.threshold
         return [
             Prediction(score >= threshold, score, note) if score == score else Prediction(None, None, note)
-            for score, note in zip(self._calibrate(logits).tolist(), notes, strict=True)
+            for score, note in zip(calibrate(self.manifest, logits).tolist(), notes, strict=True)
         ]
 
     def scores(
         self, texts: Iterable[object], contexts: Iterable[object] | None = None
     ) -> NDArray[np.float64]:
         """The probability that each text is sarcastic; NaN where it was not scored."""
-        return self._calibrate(self.logits(texts, contexts)[0])
+        return calibrate(self.manifest, self.logits(texts, contexts)[0])
 
     def logits(
         self, texts: Iterable[object], contexts: Iterable[object] | None = None
@@ -117,9 +117,6 @@ class Detector:
             return "context ignored: this model was trained without it"
         return ""
 
-    def _calibrate(self, logits: NDArray[np.float64]) -> NDArray[np.float64]:
-        return sigmoid(self.manifest.slope * logits + self.manifest.intercept)
-
 
 def _parts(pairs: list[tuple[str, str]]) -> Iterator[slice]:
     start = characters = 0
@@ -128,6 +125,10 @@ def _parts(pairs: list[tuple[str, str]]) -> Iterator[slice]:
         if characters >= _CHARACTERS_PER_PART or end == len(pairs):
             yield slice(start, end)
             start, characters = end, 0
+
+
+def calibrate(manifest: Manifest, logits: NDArray[np.float64]) -> NDArray[np.float64]:
+    return sigmoid(manifest.slope * logits + manifest.intercept)
 
 
 def sigmoid(logits: NDArray[np.float64]) -> NDArray[np.float64]:

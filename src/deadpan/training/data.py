@@ -9,7 +9,7 @@ from deadpan.corpora.catalogue import CATALOGUE, reserved_keys
 from deadpan.corpora.datasets import load_dataset
 from deadpan.corpora.examples import Dataset
 from deadpan.corpora.labelled import WHOLE_FILE, FileOptions
-from deadpan.corpora.splits import excluding, keys_of, split
+from deadpan.corpora.splits import VALIDATION_SHARE, excluding, keys_of, split
 from deadpan.support.errors import InputError
 from deadpan.support.messages import say
 
@@ -39,7 +39,7 @@ def load_datasets(
 def _trainable(dataset: Dataset) -> Dataset:
     splits = {"train": dataset.splits.get(WHOLE_FILE, [])} | dataset.splits
     if not splits.get("validation"):
-        splits |= split(splits["train"], {"validation": 0.2})
+        splits |= split(splits["train"], {"validation": VALIDATION_SHARE})
     dataset = replace(dataset, splits=splits)
     counts = Counter(row.label for part in ("train", "validation") for row in dataset.splits[part])
     if sum(count >= LEAST_ROWS_OF_A_CLASS for count in counts.values()) < 2:

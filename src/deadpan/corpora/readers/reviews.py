@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from deadpan.corpora.examples import SINCERE, Example, Splits
 from deadpan.corpora.readers import files
-from deadpan.corpora.splits import sample, split, split_beside_test
+from deadpan.corpora.splits import VALIDATION_SHARE, sample, split, split_beside_test
 
 _REVIEW_PATH = re.compile(r"(?:^|/)(train|test)/(?:pos|neg)/\d+_(\d+)\.txt$")
 _SENTENCE_END = re.compile(r"(?<=[a-z][.!?]) (?=[A-Z])")
@@ -73,4 +73,4 @@ def amazon_reviews(folder: Path, seed: int = 0) -> Splits:
     """A third is kept for testing: no other corpus here has long sarcastic texts. Stars are left out."""
     records = files.records(folder / "sample.csv")
     examples = [Example(row["review"], int(row["irony"] == "ironic")) for row in records]
-    return split(examples, {"test": 1 / 3, "validation": 0.2}, seed)
+    return split(examples, {"test": 1 / 3, "validation": VALIDATION_SHARE}, seed)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deadpan.corpora.examples import SARCASTIC
-from deadpan.detector.detector import Detector, sigmoid
+from deadpan.detector.detector import Detector, calibrate, sigmoid
 from deadpan.detector.manifest import Manifest
 from deadpan.evaluation.metrics import Metrics, sarcasm_metrics
 from deadpan.support.errors import DeadpanError, InputError
@@ -43,8 +43,7 @@ def export(
     calibrated = _calibrated(manifest, exact_logits[scored], truth, rule)
 
     def judge(logits: Floats) -> Metrics:
-        scores = sigmoid(calibrated.slope * logits[scored] + calibrated.intercept)
-        return sarcasm_metrics(truth, scores, calibrated.threshold)
+        return sarcasm_metrics(truth, calibrate(calibrated, logits[scored]), calibrated.threshold)
 
     exact = judge(exact_logits)
 
@@ -84,9 +83,10 @@ def _calibrated(
     slope, intercept = fit_calibration(logits, truth)
     if slope <= 0:
         raise DeadpanError(f"The trained model does no better than chance on the validation texts, {remedy}.")
+    manifest = replace(manifest, slope=slope, intercept=intercept)
     thresholds = {
         "argmax": float(sigmoid(np.array(intercept))),  # where the uncalibrated softmax changes its mind
         "half": 0.5,
-        "macro-f1": macro_f1_threshold(sigmoid(slope * logits + intercept)),
+        "macro-f1": macro_f1_threshold(calibrate(manifest, logits)),
     }
-    return replace(manifest, slope=slope, intercept=intercept, threshold=thresholds[rule])
+    return replace(manifest, threshold=thresholds[rule])

@@ -30,14 +30,18 @@ class Operations(Protocol[T]):
         just the first tokens."""
 
 
+def first_position(config: Any) -> int:
+    """RoBERTa counts positions from past its padding id."""
+    return int(config.pad_token_id + 1) if config.model_type.endswith("roberta") else 0
+
+
 def bert(ops: Operations[T], config: Any, pooling: Pooling) -> T:
-    """Also RoBERTa, which has one segment type and counts positions from past its padding id."""
-    first_position = 0 if config.model_type == "bert" else config.pad_token_id + 1
+    """Also RoBERTa, which has one segment type."""
     rate = config.hidden_dropout_prob
 
     x = ops.embed("embeddings.word_embeddings", "ids")
     x = ops.add(x, ops.embed("embeddings.token_type_embeddings", "segments"))
-    positions = ops.embed("embeddings.position_embeddings", "positions", first_position)
+    positions = ops.embed("embeddings.position_embeddings", "positions", first_position(config))
     x = ops.dropout(ops.norm("embeddings.LayerNorm", x, positions), rate)
 
     for index in range(config.num_hidden_layers):

@@ -3,6 +3,7 @@
 import hashlib
 import os
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ import torch
 import transformers
 
 from deadpan.support.errors import InputError
-from deadpan.training.network.architectures import ARCHITECTURES, is_supported
+from deadpan.training.network.architectures import ARCHITECTURES, first_position, is_supported
 
 
 @dataclass(frozen=True)
@@ -20,15 +21,14 @@ class Pretrained:
     encoder: Any
     tokenizer: Any
 
-    @property
+    @cached_property
     def tokenizer_json(self) -> str:
         return str(self.tokenizer.backend_tokenizer.to_str())
 
     @property
     def max_tokens(self) -> int:
         config = self.encoder.config
-        unused = config.pad_token_id + 1 if config.model_type.endswith("roberta") else 0
-        return int(config.max_position_embeddings - unused)
+        return int(config.max_position_embeddings - first_position(config))
 
     def normalisation(self) -> list[str]:
         """Tidy the text, and spell out whatever this vocabulary can't tell apart."""
