@@ -16,7 +16,7 @@ from deadpan.evaluation.metrics import sarcasm_metrics
 from deadpan.training.hardware import choose_hardware
 from deadpan.training.learner import Learner
 from deadpan.training.network.pretrained import load_pretrained
-from deadpan.training.recipe import Settings
+from deadpan.training.recipe import Settings, load_recipe
 from deadpan.training.stage import Stage
 from deadpan.training.transfer import transfer
 
@@ -54,7 +54,8 @@ def trial(corpus: str, encoder: str, pooling: str, changes: dict) -> dict[str, f
     pretrained, hardware = load_pretrained(encoder), choose_hardware()
     tokeniser = Tokeniser(pretrained.tokenizer_json, pretrained.normalisation(), max_tokens=256)
     stage = Stage.prepare(load_corpus(corpus).without_contexts(), replace(COMMON, **changes), tokeniser)
-    trained = transfer(pretrained, [stage], pooling, hardware, seed=0)
+    plan = replace(load_recipe("default"), pooling=pooling)
+    trained = transfer(pretrained, [stage], plan, hardware, seed=0)
     logits = Learner(trained.model, stage, hardware).logits([row.alone for row in stage.validation])
     trained.last_checkpoints.discard()
     metrics = sarcasm_metrics([row.label for row in stage.validation], logits.diff()[:, 0].numpy(), 0.0)

@@ -20,7 +20,7 @@ from deadpan.corpora.catalogue import load_corpus
 from deadpan.detector.tokens import Tokeniser
 from deadpan.training.hardware import choose_hardware
 from deadpan.training.learner import Learner
-from deadpan.training.network import packed
+from deadpan.training.network import linear
 from deadpan.training.network.classifier import Classifier
 from deadpan.training.network.pretrained import Pretrained, load_pretrained
 from deadpan.training.recipe import load_recipe
@@ -54,7 +54,7 @@ def tokens_per_second(batches: list[Batch], step_ends: list[float]) -> int:
 
 
 def ours(corpus: str, bfloat16: bool, onednn: bool = True) -> int:
-    packed.USE_ONEDNN &= onednn
+    linear.USE_ONEDNN &= onednn
     pretrained, stage, batches = prepare(corpus, grouped=False)
     learner = Learner(Classifier(pretrained.encoder, "cls", 2), stage, choose_hardware(bfloat16))
     step_ends = []
@@ -103,7 +103,7 @@ if __name__ == "__main__":
                 "Trainer": (trainer, corpus, bfloat16, False),
                 "Trainer, grouped by length": (trainer, corpus, bfloat16, True),
             }
-            if packed.USE_ONEDNN and not bfloat16:
+            if linear.USE_ONEDNN and not bfloat16:
                 runs["deadpan with Trainer's matrix library"] = (ours, corpus, False, False)
             for name, run in runs.items():
                 # A process each, so that none inherits another's memory or compiled kernels.

@@ -95,7 +95,7 @@ def test_int8_weights_cannot_saturate_a_cpu_without_vnni(model_and_batch):
 def test_dropout_drops_its_share_and_keeps_the_mean(model_and_batch):
     model, batch = model_and_batch
     torch.manual_seed(0)
-    ops = PackedOperations(model.encoder.train(), 2, batch, torch.device("cpu"))
+    ops = PackedOperations(model.encoder.train(), None, batch)
     dropped = ops.dropout(torch.ones(501, 499), 0.1)
     assert (dropped == 0).float().mean().item() == pytest.approx(0.1, abs=0.003)
     assert dropped.mean().item() == pytest.approx(1, abs=0.004)

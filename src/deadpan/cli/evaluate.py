@@ -12,6 +12,8 @@ from deadpan.cli import options
 def evaluate(
     data: options.Data,
     model: options.Model = "fast",
+    threshold: options.Threshold = None,
+    base_rate: options.BaseRate = None,
     split: Annotated[
         str | None, typer.Option(metavar="NAME", help="A corpus's train, validation or test (the default).")
     ] = None,
@@ -26,7 +28,7 @@ def evaluate(
 ) -> None:
     """Measure a model against labelled texts."""
     report = deadpan.evaluate(
-        model,
+        deadpan.load(model, threshold=threshold, base_rate=base_rate),
         data,
         split=split,
         text_column=text_column,

@@ -11,6 +11,10 @@ def option(help: str, *names: str, metavar: str | None = "NAME") -> Any:
 
 Data = Annotated[str, typer.Argument(metavar="DATA", help="A corpus's name, or a labelled file.")]
 Model = Annotated[str, option("A shipped model's name, or a model folder.", metavar="PATH")]
+Threshold = Annotated[float | None, option("Flag texts from this score up.", metavar="SCORE")]
+BaseRate = Annotated[
+    float | None, option("Correct scores for this share of sarcasm, such as 0.05.", metavar="SHARE")
+]
 TextColumn = Annotated[str | None, option("The column of texts, if not obvious.")]
 LabelColumn = Annotated[str | None, option("The column of labels, if not obvious.")]
 ContextColumn = Annotated[str | None, option("The column of parent messages.")]

@@ -1,6 +1,7 @@
 """`deadpan predict`: score typed texts, or a file."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -14,6 +15,8 @@ from deadpan.support.messages import say
 def predict(
     texts: Annotated[list[str] | None, typer.Argument(metavar="[TEXT]...", help="Texts to score.")] = None,
     model: options.Model = "fast",
+    threshold: options.Threshold = None,
+    base_rate: options.BaseRate = None,
     context: Annotated[str | None, option("The message that the texts answer.", metavar="TEXT")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")] = False,
     source: Annotated[
@@ -39,6 +42,7 @@ def predict(
     from deadpan.scoring import Request, score_file
     from deadpan.scoring.terminal import verdict_lines
 
+    open_model = partial(load, model, threshold=threshold, base_rate=base_rate)
     request = Request(
         source or "",
         destination,
@@ -59,13 +63,13 @@ def predict(
             raise InputError(
                 "Give either texts or -i FILE with its options; put a glob or a path with spaces in quotes."
             )
-        print("\n".join(verdict_lines(load(model), texts, context, as_json=as_json)))
+        print("\n".join(verdict_lines(open_model(), texts, context, as_json=as_json)))
         return
     if not source:
         raise InputError("There is nothing to score; give a text in quotes, or a file with -i FILE.")
     if context is not None:
         raise InputError("--context is for typed texts; with a file, name its column with --context-column.")
-    summary = score_file(load(model), replace(request, format=format or "jsonl") if as_json else request)
+    summary = score_file(open_model(), replace(request, format=format or "jsonl") if as_json else request)
     for line in summary.group_lines():
         (say if summary.printed_rows else print)(line)
     for line in summary.lines():

@@ -71,6 +71,11 @@ CATALOGUE = {
     "clinc": Corpus("clinc", plain.clinc, "plain requests to an assistant"),
     "goemotions-praise": Corpus("goemotions", emotions.goemotions_praise, "praise and thanks on Reddit"),
     "imdb-praise": Corpus("imdb", reviews.imdb_praise, "sentences of reviews rated 9 or 10"),
+    "imdb-praise-whole": Corpus("imdb", reviews.imdb_praise_whole, "whole reviews rated 9 or 10"),
+    "imdb-complaints": Corpus("imdb", reviews.imdb_complaints, "sentences of reviews rated 3 or 4"),
+    "goemotions-complaints": Corpus("goemotions", emotions.goemotions_complaints, "complaints on Reddit"),
+    "emonet-joy": Corpus("emonet", emotions.emonet_joy, "joyful tweets"),
+    "amazon-sentences": Corpus("amazon-reviews", reviews.amazon_sentences, "sentences of sincere reviews"),
     # Another intermediate task
     "goemotions": Corpus(
         "goemotions", emotions.goemotions, "Reddit comments, 28 emotions", emotions.GOEMOTIONS_LABELS

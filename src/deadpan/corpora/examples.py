@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from deadpan.text.markers import find_marker, remove_markers
+
 SPLITS = ("train", "validation", "test")
 SINCERE, SARCASTIC = 0, 1
 SARCASM_LABELS = ("sincere", "sarcastic")
@@ -16,6 +18,10 @@ class Example(NamedTuple):
 
 
 Splits = dict[str, list[Example]]
+
+
+def count_marked(examples: Iterable[Example]) -> int:
+    return sum(find_marker(example.text) is not None for example in examples)
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,10 @@ class Dataset:
 
     def map_splits(self, change: Callable[[list[Example]], Iterable[Example]]) -> "Dataset":
         return replace(self, splits={name: list(change(rows)) for name, rows in self.splits.items()})
+
+    def without_markers(self) -> "Dataset":
+        """An author's own "/s" would give the label away, to a model in training and to one on trial."""
+        return self.map_splits(lambda rows: (row._replace(text=remove_markers(row.text)) for row in rows))
 
     def without_contexts(self) -> "Dataset":
         return self.map_splits(lambda rows: (row._replace(context="") for row in rows))

@@ -10,7 +10,10 @@ from deadpan.support.settings import read_toml
 
 
 def load_mixture(path: Path) -> Dataset:
-    """Each line is `corpus = {train = ROWS, validation = ROWS}`; a split left out gives no rows."""
+    """Each line is `corpus = {train = ROWS, validation = ROWS}`; a split left out gives no rows.
+
+    `repeat = 3` gives a small corpus more weight, by showing its training rows three times.
+    """
     splits: Splits = {name: [] for name in SPLITS}
     corpora: list[str] = []
     for name, most_rows in read_toml(path).items():
@@ -20,8 +23,10 @@ def load_mixture(path: Path) -> Dataset:
         if corpus.labels != SARCASM_LABELS:
             raise InputError(f"In {path}, {name} has no sarcasm labels; pass it with --via instead.")
         corpora += corpus.corpora
-        for part, count in most_rows.items():
-            splits[part] += sample(corpus.splits.get(part, []), count)
+        for part in SPLITS:
+            repeat = most_rows.get("repeat", 1) if part == "train" else 1
+            # With the usual seed, a later sample of the mixture would lose these proportions.
+            splits[part] += sample(corpus.splits.get(part, []), most_rows.get(part, 0), "mixture") * repeat
     # Corpora overlap, so one's training text may be another's validation text.
     splits["train"] = excluding(splits["train"], keys_of(splits["validation"] + splits["test"]))
     return Dataset(path.name, SARCASM_LABELS, splits, tuple(corpora))
@@ -29,5 +34,5 @@ def load_mixture(path: Path) -> Dataset:
 
 def _is_row_counts(value: object) -> bool:
     return isinstance(value, dict) and all(
-        part in SPLITS and isinstance(count, int) and count >= 0 for part, count in value.items()
+        part in (*SPLITS, "repeat") and isinstance(count, int) and count >= 0 for part, count in value.items()
     )

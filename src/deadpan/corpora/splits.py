@@ -55,6 +55,6 @@ def excluding(examples: Iterable[Example], keys: Collection[str]) -> list[Exampl
     return [example for example in examples if comparison_key(example.text) not in keys]
 
 
-def sample(examples: Iterable[Example], count: int | None) -> list[Example]:
+def sample(examples: Iterable[Example], count: int | None, seed: str = "sample") -> list[Example]:
     """The same `count` examples every time, in shuffled order; all of them for None."""
-    return sorted(examples, key=lambda example: seeded_rank(example.text, "sample"))[:count]
+    return sorted(examples, key=lambda example: seeded_rank(example.text, seed))[:count]

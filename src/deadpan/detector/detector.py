@@ -1,7 +1,7 @@
 """The detector: texts in, verdicts out."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -15,9 +15,11 @@ from deadpan.detector.manifest import Manifest
 from deadpan.detector.runtime import Runtime
 from deadpan.detector.tokens import Tokeniser, Tokens
 from deadpan.support.errors import InputError
+from deadpan.text.markers import find_marker
 from deadpan.text.scripts import is_mostly_outside
 
 MAX_CHARACTERS = 50_000
+MARKED = "marked as sarcastic by its author"
 # Token ids take far more memory than their text, so a huge call is worked through in parts.
 _CHARACTERS_PER_PART = 500_000
 
@@ -34,15 +36,22 @@ class Prediction:
 class Detector:
     """Safe to share between threads, to fork and to pickle."""
 
-    def __init__(self, manifest: Manifest, tokenizer_json: str, graph: bytes) -> None:
+    def __init__(
+        self,
+        manifest: Manifest,
+        tokenizer_json: str,
+        graph: bytes,
+        matrices: Mapping[str, NDArray[np.int8]] | None = None,  # those that a hollow graph lacks
+    ) -> None:
         self.manifest = manifest
         self.tokenizer_json = tokenizer_json
         self.graph = graph
+        self._matrices = dict(matrices or {})
         self._tokeniser = Tokeniser(tokenizer_json, manifest.normalisation, manifest.max_tokens)
-        self._runtime = Runtime(graph)
+        self._runtime = Runtime(graph, self._matrices)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Detector, (self.manifest, self.tokenizer_json, self.graph)
+        return Detector, (self.manifest, self.tokenizer_json, self.graph, self._matrices)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -68,7 +77,7 @@ class Detector:
     def logits(
         self, texts: Iterable[object], contexts: Iterable[object] | None = None
     ) -> tuple[NDArray[np.float64], list[str]]:
-        """The model's log-odds before calibration, and a note for each text."""
+        """The model's log-odds before calibration, and a note for each text. A marked text's are infinite."""
         bodies = as_texts(texts, "texts")
         parents = [""] * len(bodies) if contexts is None else as_texts(contexts, "contexts")
         if len(parents) != len(bodies):
@@ -80,6 +89,9 @@ class Detector:
         logits, notes = np.empty(len(distinct)), [""] * len(distinct)
         for part in _parts(distinct):
             logits[part], notes[part] = self._read(distinct[part])
+        for place, (text, _) in enumerate(distinct):
+            if find_marker(text[-MAX_CHARACTERS:]):
+                logits[place], notes[place] = np.inf, MARKED
         return logits[order], [notes[place] for place in order]
 
     def _read(self, pairs: list[tuple[str, str]]) -> tuple[list[float], list[str]]:

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from deadpan.corpora.datasets import load_dataset
+from deadpan.corpora.examples import count_marked
 from deadpan.corpora.labelled import WHOLE_FILE, FileOptions
 from deadpan.detector import Detector, load
 from deadpan.evaluation.metrics import Metrics, sarcasm_metrics
@@ -18,6 +19,7 @@ class Report(Metrics):
     data: str
     split: str
     unscored: int  # rows that the model gave no score; they count as not flagged
+    markers_removed: int  # rows whose author's /s or #sarcasm would have given the label away
 
     def __str__(self) -> str:
         figures = {
@@ -33,6 +35,8 @@ class Report(Metrics):
         lines += [f"{name:<15}{'-' if value is None else f'{value:.3f}'}" for name, value in figures.items()]
         if self.unscored:
             lines.append(f"Rows that could not be scored, counted as not flagged: {self.unscored:,}")
+        if self.markers_removed:
+            lines.append(f"Rows whose /s or #sarcasm was removed before scoring: {self.markers_removed:,}")
         return "\n".join(lines)
 
 
@@ -57,8 +61,15 @@ def evaluate(
     if options.context_column and not detector.manifest.uses_context:
         say("This model was trained without context, so it ignores the context column")
 
-    examples = dataset.splits[split]
+    marked = count_marked(dataset.splits[split])
+    examples = dataset.without_markers().splits[split]
     scores = detector.scores([row.text for row in examples], [row.context for row in examples])
     truth = [row.label for row in examples]
     metrics = sarcasm_metrics(truth, np.nan_to_num(scores, nan=-1.0), detector.manifest.threshold)
-    return Report(**vars(metrics), data=dataset.name, split=split, unscored=int(np.isnan(scores).sum()))
+    return Report(
+        **vars(metrics),
+        data=dataset.name,
+        split=split,
+        unscored=int(np.isnan(scores).sum()),
+        markers_removed=marked,
+    )

@@ -21,6 +21,11 @@ _PLAIN_PUNCTUATION = str.maketrans(
 )
 _SHOUTED_WORDS = re.compile(r"\b[A-Z][A-Z']*[A-Z]\b(?: [A-Z][A-Z']*\b)*")
 _SYMBOL = re.compile(r"([\u2300-\u2bff\U0001f000-\U0001faff])\1*")
+_LEFT_BY_HANDLES = re.compile(r"^(?:RT\b)?(?:[ :,]|\.(?= |$))+")
+_LEFT_BY_LINKS = re.compile(r"\[([^\[\]]{0,200})\]\((?= |$)")  # Markdown's
+_STRAY_SPACE_OR_ESCAPE = re.compile(r" (?=[.,!?](?!\w))|\\(?=['\"])")
+_SENTENCE_START_OR_I = re.compile(r"(?:^|(?<=[.!?] ))[a-z](?![A-Z])|\bi(?=[ ']|$)")
+_CLOSING_FULL_STOP = re.compile(r"(?<=[^.])\.$")
 _NOT_A_LETTER_OR_DIGIT = re.compile(r"[\W_]+")
 
 
@@ -30,6 +35,13 @@ def tidy(text: str) -> str:
     text = unicodedata.normalize("NFKC", text.translate(_PLAIN_PUNCTUATION))
     text = _LINK_OR_HANDLE.sub(" ", _LINE_BREAK_TAG.sub(" ", text))
     return " ".join(text.split())
+
+
+def even_style(text: str) -> str:
+    """After `tidy`, give every text the same habits of typing, which say more of its source than its tone."""
+    text = _LEFT_BY_LINKS.sub(r"\1", _LEFT_BY_HANDLES.sub("", text)) or text
+    text = _STRAY_SPACE_OR_ESCAPE.sub("", text)
+    return _CLOSING_FULL_STOP.sub("", _SENTENCE_START_OR_I.sub(lambda letter: letter[0].upper(), text))
 
 
 def mark_capitals(text: str) -> str:
@@ -44,6 +56,7 @@ def name_emoji(text: str) -> str:
 
 STEPS: dict[str, Callable[[str], str]] = {
     "tidy": tidy,
+    "even-style": even_style,
     "mark-capitals": mark_capitals,
     "name-emoji": name_emoji,
 }

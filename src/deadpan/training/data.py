@@ -7,7 +7,7 @@ from pathlib import Path
 
 from deadpan.corpora.catalogue import CATALOGUE, reserved_keys
 from deadpan.corpora.datasets import load_dataset
-from deadpan.corpora.examples import Dataset
+from deadpan.corpora.examples import Dataset, count_marked
 from deadpan.corpora.labelled import WHOLE_FILE, FileOptions
 from deadpan.corpora.splits import VALIDATION_SHARE, excluding, keys_of, split
 from deadpan.support.errors import InputError
@@ -37,6 +37,9 @@ def load_datasets(
 
 
 def _trainable(dataset: Dataset) -> Dataset:
+    if marked := count_marked(row for rows in dataset.splits.values() for row in rows):
+        say(f"{dataset.name}: removed the author's marker, such as /s or #sarcasm, from {marked:,} texts")
+        dataset = dataset.without_markers()
     splits = {"train": dataset.splits.get(WHOLE_FILE, [])} | dataset.splits
     if not splits.get("validation"):
         splits |= split(splits["train"], {"validation": VALIDATION_SHARE})

@@ -48,7 +48,7 @@ class Learner:
 
     def learn(self, batch: Batch, step: int) -> float:
         """Update the weights on one batch, and return its loss."""
-        self.model.train()
+        self.model.train(self._settings.dropout)
         labels = torch.tensor(batch.labels, device=self._hardware.device)
         with self._hardware.autocast():
             logits = self.model(batch.inputs)

@@ -29,7 +29,10 @@ class Settings:
     balance_classes: bool = False
     freeze_embeddings: bool = False
     frozen_share: float = 0.0
+    dropout: bool = True
     context_dropout: float = 0.3
+    whole_texts: bool = False
+    variations: int = 0
     train_rows: int = 0
     validation_rows: int = 0
 
@@ -42,6 +45,8 @@ class Recipe:
     normalise: bool
     max_tokens: int
     threshold: ThresholdRule
+    even_style: bool = False
+    adapter_rank: int = 0
     bfloat16: bool = True
     shippable: bool = False
     via: list[str] = field(default_factory=list)

@@ -46,14 +46,14 @@ def train(
     datasets = load_datasets(tasks, data, options, shippable=plan.shippable)
 
     pretrained = load_pretrained(encoder or plan.encoder)
-    normalisation = pretrained.normalisation() if plan.normalise else []
+    normalisation = pretrained.normalisation(even_style=plan.even_style) if plan.normalise else []
     max_tokens = min(plan.max_tokens, pretrained.max_tokens)
     tokeniser = Tokeniser(pretrained.tokenizer_json, normalisation, max_tokens)
     stages = [
         Stage.prepare(dataset, plan.settings(str(name), is_target=dataset is datasets[-1]), tokeniser)
         for name, dataset in zip([*tasks, data], datasets, strict=True)
     ]
-    trained = transfer(pretrained, stages, plan.pooling, choose_hardware(plan.bfloat16), seed)
+    trained = transfer(pretrained, stages, plan, choose_hardware(plan.bfloat16), seed)
 
     target = stages[-1].dataset
     manifest = Manifest(
@@ -70,7 +70,7 @@ def train(
     )
     detector = export(trained.model, manifest, pretrained.tokenizer_json, stages[-1], plan.threshold)
     check_destination(folder, overwrite=overwrite)  # again, as hours may have passed
-    write_folder(folder, detector, trained.model, pretrained)
+    write_folder(folder, detector, trained, pretrained)
     trained.last_checkpoints.discard()  # the folder now holds those weights
     say(f"Saved the model in {folder}")
     return detector

@@ -12,9 +12,9 @@ from deadpan.training.checkpoints import Checkpoints
 from deadpan.training.hardware import Hardware
 from deadpan.training.learner import Learner
 from deadpan.training.loop import run_stage
-from deadpan.training.network.architectures import Pooling
-from deadpan.training.network.classifier import Classifier
+from deadpan.training.network.classifier import Classifier, new_adapter
 from deadpan.training.network.pretrained import Pretrained
+from deadpan.training.recipe import Recipe
 from deadpan.training.stage import Stage
 
 # Raise this when the same inputs would train to other weights, so that no stale stage is reused.
@@ -24,20 +24,26 @@ _LOOP_VERSION = 1
 @dataclass(frozen=True)
 class Trained:
     model: Classifier
+    adapter: dict[str, torch.Tensor]  # already merged into the model; empty if the recipe has none
     records: list[dict[str, Any]]  # one a stage, for the manifest
     last_checkpoints: Checkpoints
 
 
 def transfer(
-    pretrained: Pretrained, stages: list[Stage], pooling: Pooling, hardware: Hardware, seed: int
+    pretrained: Pretrained, stages: list[Stage], plan: Recipe, hardware: Hardware, seed: int
 ) -> Trained:
-    key = _digest(_LOOP_VERSION, pretrained.digest(), pooling, str(hardware), seed)
+    key = _digest(_LOOP_VERSION, pretrained.digest(), plan.pooling, str(hardware), seed)
+    adapter = None
+    if plan.adapter_rank:
+        torch.manual_seed(seed)
+        adapter = new_adapter(pretrained.encoder, plan.adapter_rank, stages[-1].settings.frozen_share)
+        key = _digest(key, plan.adapter_rank, stages[-1].settings.frozen_share)
     records: list[dict[str, Any]] = []
     for stage in stages:
         # Each key covers the one before, so it stands for everything that shaped the weights.
         key = _digest(key, asdict(stage.settings), stage.dataset.labels, stage.train, stage.validation)
         torch.manual_seed(seed + len(records))
-        model = Classifier(pretrained.encoder, pooling, len(stage.dataset.labels))
+        model = Classifier(pretrained.encoder, plan.pooling, len(stage.dataset.labels), adapter)
         model.freeze(embeddings=stage.settings.freeze_embeddings, share=stage.settings.frozen_share)
 
         checkpoints = Checkpoints(key[:32])
@@ -51,7 +57,7 @@ def transfer(
                 result = {"weights": model.trainable_weights(), "epochs": epochs}
                 checkpoints.finish(result)
         records.append(_record(stage, hardware, result["epochs"]))
-    return Trained(model.cpu().eval(), records, checkpoints)
+    return Trained(model.cpu().eval(), model.merge_adapter(), records, checkpoints)
 
 
 def _digest(*parts: object) -> str:

@@ -16,6 +16,7 @@ GOEMOTIONS_LABELS = (
     "remorse", "sadness", "surprise", "neutral",
 )  # fmt: skip
 _PRAISE = ("admiration", "excitement", "gratitude", "joy", "love")
+_COMPLAINTS = ("anger", "confusion", "disappointment", "disgust", "fear", "remorse", "sadness")
 
 
 def emonet(folder: Path) -> Splits:
@@ -37,6 +38,13 @@ def emonet_sentiment(folder: Path) -> Splits:
     }
 
 
+def emonet_joy(folder: Path) -> Splits:
+    return {
+        part: [Example(row.text, SINCERE) for row in rows if EMONET_LABELS[row.label] == "joy"]
+        for part, rows in emonet(folder).items()
+    }
+
+
 def goemotions(folder: Path, seed: int = 0) -> Splits:
     """The comments that have exactly one emotion."""
     rows = files.rows(folder / "train.tsv", "\t")
@@ -44,12 +52,21 @@ def goemotions(folder: Path, seed: int = 0) -> Splits:
 
 
 def goemotions_praise(folder: Path, seed: int = 0) -> Splits:
+    return _sincere_comments(folder, seed, _PRAISE)
+
+
+def goemotions_complaints(folder: Path, seed: int = 0) -> Splits:
+    """Without annoyance and disapproval, which raters also chose for sarcasm."""
+    return _sincere_comments(folder, seed, _COMPLAINTS)
+
+
+def _sincere_comments(folder: Path, seed: int, emotions: tuple[str, ...]) -> Splits:
     return {
         # [NAME] and [RELIGION] are the publisher's masks, which would mark a text as this corpus's.
         part: [
             Example(row.text, SINCERE)
             for row in rows
-            if GOEMOTIONS_LABELS[row.label] in _PRAISE and "[" not in row.text
+            if GOEMOTIONS_LABELS[row.label] in emotions and "[" not in row.text
         ]
         for part, rows in goemotions(folder, seed).items()
     }

@@ -56,16 +56,37 @@ def imdb_paper(folder: Path, seed: int = 0) -> Splits:
     return split(examples, {"test": 1 / 10, "validation": 1 / 9}, seed)
 
 
-def imdb_praise(folder: Path) -> Splits:
-    """One sentence from each review rated 9 or 10, in that review's split of `imdb`."""
-    glowing = {review.text for review in _imdb_reviews(folder) if review.stars >= 9}
+def imdb_praise_whole(folder: Path) -> Splits:
+    return _rated(folder, (9, 10))
 
-    def one_sentence(review: str) -> list[Example]:
-        return sample((Example(sentence, SINCERE) for sentence in _SENTENCE_END.split(review)), 1)
+
+def imdb_praise(folder: Path) -> Splits:
+    return _sentences(imdb_praise_whole(folder), 1)
+
+
+def imdb_complaints(folder: Path) -> Splits:
+    """Not the lowest ratings, whose reviews are often sarcastic."""
+    return _sentences(_rated(folder, (3, 4)), 1)
+
+
+def _rated(folder: Path, stars: tuple[int, ...]) -> Splits:
+    """The reviews with these ratings, taken as sincere, each in its split of `imdb`."""
+    chosen = {review.text for review in _imdb_reviews(folder) if review.stars in stars}
+    return {
+        part: [Example(row.text, SINCERE) for row in rows if row.text in chosen]
+        for part, rows in imdb(folder).items()
+    }
+
+
+def _sentences(reviews: Splits, each: int) -> Splits:
+    """Some sentences of each sincere review, in that review's split."""
+
+    def of(review: Example) -> list[Example]:
+        return sample((Example(sentence, SINCERE) for sentence in _SENTENCE_END.split(review.text)), each)
 
     return {
-        part: [sentence for row in rows if row.text in glowing for sentence in one_sentence(row.text)]
-        for part, rows in imdb(folder).items()
+        part: [sentence for row in rows if row.label == SINCERE for sentence in of(row)]
+        for part, rows in reviews.items()
     }
 
 
@@ -74,3 +95,7 @@ def amazon_reviews(folder: Path, seed: int = 0) -> Splits:
     records = files.records(folder / "sample.csv")
     examples = [Example(row["review"], int(row["irony"] == "ironic")) for row in records]
     return split(examples, {"test": 1 / 3, "validation": VALIDATION_SHARE}, seed)
+
+
+def amazon_sentences(folder: Path, seed: int = 0) -> Splits:
+    return _sentences(amazon_reviews(folder, seed), 6)

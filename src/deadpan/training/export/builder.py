@@ -24,13 +24,13 @@ class GraphBuilder:
     def node_with_outputs(
         self, count: int, operator: str, *inputs: str | NDArray[Any], **attributes: Any
     ) -> list[str]:
-        names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
+        names = [value if isinstance(value, str) else self.constant(value) for value in inputs]
         outputs = [f"{operator}_{len(self.nodes)}_{index}" for index in range(count)]
         self.nodes.append(helper.make_node(operator, names, outputs, **attributes))
         return outputs
 
-    def _constant(self, value: NDArray[Any]) -> str:
-        name = f"constant_{len(self._constants)}"
+    def constant(self, value: NDArray[Any], name: str = "") -> str:
+        name = name or f"constant_{len(self._constants)}"
         self._constants.append(numpy_helper.from_array(np.asarray(value), name))
         return name
 

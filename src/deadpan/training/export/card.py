@@ -36,7 +36,7 @@ def write_card(name: str, manifest: Manifest) -> str:
         f"{validation['roc_auc']:.3f}. These texts also chose the epoch and the calibration, so expect a "
         "little less on new ones.",
         "## Limits",
-        f"- Scores are calibrated for texts of which {manifest.metrics['sarcastic_share']:.0%} are "
+        f"- Scores are calibrated for texts of which {manifest.base_rate:.0%} are "
         f"sarcastic, and a text is flagged from {manifest.threshold:.2f}. Where sarcasm is rarer, more "
         "flags are wrong.\n"
         f"- It reads {manifest.max_tokens} tokens at a time; a longer text gets the mean of its windows.\n"

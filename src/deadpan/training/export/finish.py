@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from deadpan.corpora.examples import SARCASTIC
 from deadpan.detector.detector import Detector, calibrate, sigmoid
-from deadpan.detector.manifest import Manifest
+from deadpan.detector.manifest import Manifest, log_odds
+from deadpan.detector.prevalence import CUTS, ErrorRates, measure_kinds
 from deadpan.evaluation.metrics import Metrics, sarcasm_metrics
 from deadpan.support.errors import DeadpanError, InputError
 from deadpan.support.messages import say
@@ -47,13 +48,12 @@ def export(
 
     exact = judge(exact_logits)
 
-    def finished(precision: str, graph: bytes, validated: Metrics) -> Detector:
-        metrics = {
-            "validation": asdict(validated),
-            "float32_macro_f1": exact.macro_f1,
-            "sarcastic_share": float(truth.mean()),
-        }
-        return Detector(replace(calibrated, precision=precision, metrics=metrics), tokenizer_json, graph)
+    def finished(precision: str, graph: bytes, logits: Floats) -> Detector:
+        metrics = {"validation": asdict(judge(logits)), "float32_macro_f1": exact.macro_f1}
+        cuts = [(log_odds(score) - calibrated.intercept) / calibrated.slope for score in CUTS]
+        rates = ErrorRates(cuts, measure_kinds("validation", logits[scored], truth, cuts))
+        described = replace(calibrated, precision=precision, metrics=metrics, error_rates=rates)
+        return Detector(described, tokenizer_json, graph)
 
     sample = [row.in_context for row in target.validation[:_SMOOTHING_TEXTS]]
     for precision, smooth in (("int8", False), ("int8-smoothed", True)):
@@ -67,9 +67,9 @@ def export(
         if exact.macro_f1 - validated.macro_f1 <= MOST_MACRO_F1_LOST and (
             smooth or noise <= _MOST_PLAIN_NOISE
         ):
-            return finished(precision, graph, validated)
+            return finished(precision, graph, logits)
     say("Keeping float32")
-    return finished("float32", exact_graph, exact)
+    return finished("float32", exact_graph, exact_logits)
 
 
 def _calibrated(
@@ -83,7 +83,7 @@ def _calibrated(
     slope, intercept = fit_calibration(logits, truth)
     if slope <= 0:
         raise DeadpanError(f"The trained model does no better than chance on the validation texts, {remedy}.")
-    manifest = replace(manifest, slope=slope, intercept=intercept)
+    manifest = replace(manifest, slope=slope, intercept=intercept, base_rate=float(truth.mean()))
     thresholds = {
         "argmax": float(sigmoid(np.array(intercept))),  # where the uncalibrated softmax changes its mind
         "half": 0.5,

@@ -8,16 +8,16 @@ from safetensors import SafetensorError
 from safetensors.torch import save_file
 
 from deadpan.detector import Detector
-from deadpan.detector.manifest import CARD_FILE, GRAPH_FILE, MANIFEST_FILE, TOKENIZER_FILE
+from deadpan.detector.manifest import ADAPTER_FILE, CARD_FILE, GRAPH_FILE, MANIFEST_FILE, TOKENIZER_FILE
 from deadpan.support.atomic import atomically
 from deadpan.support.errors import DeadpanError, InputError
 from deadpan.training.export.card import write_card
-from deadpan.training.network.classifier import Classifier
 from deadpan.training.network.pretrained import Pretrained
+from deadpan.training.transfer import Trained
 
 HEAD_FILE = "head.safetensors"
 _FILES_OF_A_MODEL = {
-    *(MANIFEST_FILE, GRAPH_FILE, TOKENIZER_FILE, CARD_FILE, HEAD_FILE),
+    *(MANIFEST_FILE, GRAPH_FILE, TOKENIZER_FILE, CARD_FILE, HEAD_FILE, ADAPTER_FILE),
     *("config.json", "model.safetensors", "tokenizer_config.json", ".DS_Store"),
 }
 
@@ -38,11 +38,13 @@ def check_destination(folder: Path, *, overwrite: bool) -> None:
             raise InputError(f"{folder} already holds a model; choose another folder, or pass --overwrite.")
 
 
-def write_folder(folder: Path, detector: Detector, model: Classifier, pretrained: Pretrained) -> None:
+def write_folder(folder: Path, detector: Detector, trained: Trained, pretrained: Pretrained) -> None:
     with atomically(folder) as new:
         try:
-            model.encoder.save_pretrained(new)
-            save_file(model.head.state_dict(), new / HEAD_FILE)
+            trained.model.encoder.save_pretrained(new)
+            save_file(trained.model.head.state_dict(), new / HEAD_FILE)
+            if trained.adapter:
+                save_file(trained.adapter, new / ADAPTER_FILE)
         except SafetensorError as error:
             raise DeadpanError(
                 f"Can't write {folder} ({error}); mend that and run the same command."

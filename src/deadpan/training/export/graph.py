@@ -16,10 +16,14 @@ Weights = Mapping[str, NDArray[np.float32]]
 
 
 def build_graph(model: Classifier, *, int8: bool, smoothing: Weights | None = None) -> bytes:
-    weights = {name.removeprefix("encoder."): weight.numpy() for name, weight in model.state_dict().items()}
+    weights = {name: weight.numpy() for name, weight in model.encoder.state_dict().items()}
     graph, config = GraphBuilder(), model.encoder.config
     ops = GraphOperations(graph, config, weights, int8, smoothing or {})
-    logits = ops.linear("head", ARCHITECTURES[config.model_type](ops, config, model.pooling))
+    pooled = ARCHITECTURES[config.model_type](ops, config, model.pooling)
+    head, bias = (weight.numpy() for weight in model.head.state_dict().values())
+    logits = graph.node(
+        "Squeeze", graph.node("Add", graph.node("MatMul", pooled, head.T), bias), np.array([1])
+    )
     graph.nodes.append(helper.make_node("Identity", [logits], ["logits"]))
     inputs = [
         helper.make_tensor_value_info(n, TensorProto.INT64, ["texts", "tokens"]) for n in ("ids", "segments")
@@ -47,23 +51,18 @@ class GraphOperations:
     def embed(self, name: str, by: Literal["ids", "positions", "segments"], offset: int = 0) -> str:
         table = self._weights[f"{name}.weight"][offset:]
         if by == "ids" and self._int8:
-            return self._int8.embed(table, "ids")
+            return self._int8.embed(name, table, "ids")
         if by == "positions":
             return self._node("Gather", table, self._node("Unsqueeze", self._positions, np.array([0])))
         return self._node("Gather", np.repeat(table, 2, axis=0) if len(table) == 1 else table, by)
 
     def linear(self, name: str, x: str) -> str:
-        matrix = self._weights[f"{name}.weight"].T
-        if (factors := self._smoothing.get(name)) is not None:
-            x, matrix = self._node("Mul", x, 1 / factors), matrix * factors[:, None]
-        y = (
-            self._int8.multiply(x, matrix)
-            if self._int8 and name != "head"
-            else self._node("MatMul", x, matrix)
-        )
-        bias = self._weights.get(f"{name}.bias")
-        y = y if bias is None else self._node("Add", y, bias)
-        return self._node("Squeeze", y, np.array([1])) if name == "head" else y
+        weight, bias = self._weights[f"{name}.weight"], self._weights.get(f"{name}.bias")
+        if self._int8:
+            y = self._int8.multiply(name, x, weight, self._smoothing.get(name))
+        else:
+            y = self._node("MatMul", x, weight.T)
+        return y if bias is None else self._node("Add", y, bias)
 
     def norm(self, name: str, x: str, residual: str | None = None) -> str:
         scale = self._weights[f"{name}.weight"]

@@ -1,42 +1,39 @@
 """Embeddings and matrix products in 8 bits."""
 
 import numpy as np
-from numpy.typing import NDArray
 from onnx import TensorProto
 
+from deadpan.detector.weights import Matrix, quantise_layer, quantise_table
 from deadpan.training.export.builder import GraphBuilder
 
-# Without VNNI, x86 adds two products of a byte and a weight in 16 bits; 2 * 255 * 63 still fits.
-LARGEST_WEIGHT = 63
 _ZERO_POINT = np.array(128, np.uint8)  # unsigned activations have the fast kernels
 _ONE = np.array(1, np.float32)
 
 
-def quantise(
-    matrix: NDArray[np.float32], axis: int, largest: int
-) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
-    """Whole numbers, and the scales along the other axis that turn them back."""
-    scales = np.maximum(np.abs(matrix).max(axis=axis, keepdims=True), 1e-12) / largest
-    return np.rint(matrix / scales).astype(np.int8), scales
-
-
 class Int8Layers:
+    """Each matrix is named after its layer, which is how a hollow graph finds it again."""
+
     def __init__(self, graph: GraphBuilder) -> None:
-        self._node = graph.node
+        self._node, self._constant = graph.node, graph.constant
         self._quantised: dict[str, tuple[str, str]] = {}
 
-    def embed(self, table: NDArray[np.float32], ids: str) -> str:
-        whole, scales = quantise(table, axis=1, largest=127)
-        rows = self._node("Cast", self._node("Gather", whole, ids), to=TensorProto.FLOAT)
+    def embed(self, name: str, table: Matrix, ids: str) -> str:
+        whole, scales = quantise_table(table)
+        rows = self._node(
+            "Cast", self._node("Gather", self._constant(whole, name), ids), to=TensorProto.FLOAT
+        )
         return self._node("Mul", rows, self._node("Gather", scales, ids))
 
-    def multiply(self, x: str, matrix: NDArray[np.float32]) -> str:
+    def multiply(self, name: str, x: str, weight: Matrix, smoothing: Matrix | None) -> str:
+        if smoothing is not None:
+            x = self._node("Mul", x, self._constant(smoothing, f"{name}.smoothing"))
         if x not in self._quantised:  # the query, key and value share one input
             self._quantised[x] = self._quantise_tokens(x)
         tokens, token_scales = self._quantised[x]
-        whole, scales = quantise(matrix, axis=0, largest=LARGEST_WEIGHT)
+        whole, scales = quantise_layer(weight, smoothing)
+        matrix = self._constant(whole, name)
         product = self._node(
-            "MatMulIntegerToFloat", tokens, whole, _ONE, scales[0], _ZERO_POINT, domain="com.microsoft"
+            "MatMulIntegerToFloat", tokens, matrix, _ONE, scales[0], _ZERO_POINT, domain="com.microsoft"
         )
         return self._node("Mul", product, token_scales)
 

@@ -7,34 +7,58 @@ import torch
 from torch import Tensor, nn
 
 from deadpan.detector.tokens import Tokens
+from deadpan.training.network.adapter import Adapter
 from deadpan.training.network.architectures import ARCHITECTURES, Pooling
+from deadpan.training.network.linear import LinearLayers
 from deadpan.training.network.packed import PackedOperations
 
 
 class Classifier(nn.Module):
     """Making a new one on the same encoder is the paper's transfer: the encoder stays, the head is fresh."""
 
-    def __init__(self, encoder: Any, pooling: Pooling, classes: int) -> None:
+    def __init__(self, encoder: Any, pooling: Pooling, classes: int, adapter: Adapter | None = None) -> None:
         super().__init__()
         self.encoder = encoder
         self.pooling = pooling
         self.head = nn.Linear(encoder.config.hidden_size, classes)
+        self.adapter = adapter
+        self._linear = LinearLayers(encoder, adapter)
 
     def forward(self, batch: Sequence[Tokens]) -> Tensor:
         config, device = self.encoder.config, self.head.weight.device
-        ops = PackedOperations(self.encoder, config.num_attention_heads, batch, device)
+        ops = PackedOperations(self.encoder, self._linear, batch)
         pooled = ARCHITECTURES[config.model_type](ops, config, self.pooling)
         with torch.autocast(device.type, enabled=False):  # bfloat16 logits would tie too often to rank
             logits: Tensor = self.head(pooled.float())
         return logits
 
     def freeze(self, *, embeddings: bool, share: float) -> None:
-        """Train everything but the lowest `share` of the layers, and the embeddings if so asked."""
-        layers = round(share * self.encoder.config.num_hidden_layers)
-        frozen = [f"{stack}.{index}." for stack in ("encoder.layer", "layers") for index in range(layers)]
-        frozen += ["pooler.", "embeddings."] if embeddings else ["pooler."]  # nothing reads BERT's pooler
+        """Train the adapter; or else all but the lowest `share` of layers and, if so asked, embeddings."""
+        frozen = _frozen_names(self.encoder, embeddings, share)
         for name, weight in self.encoder.named_parameters():
-            weight.requires_grad_(not name.startswith(tuple(frozen)))
+            weight.requires_grad_(self.adapter is None and not name.startswith(frozen))
+
+    def merge_adapter(self) -> dict[str, Tensor]:
+        """Go on without the adapter, if there is one, and return its weights."""
+        stored = self.adapter.merge_into(self.encoder) if self.adapter else {}
+        self.adapter, self._linear = None, LinearLayers(self.encoder, None)
+        return stored
 
     def trainable_weights(self) -> dict[str, Tensor]:
         return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
+
+
+def new_adapter(encoder: Any, rank: int, frozen_share: float) -> Adapter:
+    frozen = _frozen_names(encoder, True, frozen_share)
+    layers = {
+        name: layer
+        for name, layer in encoder.named_modules()
+        if isinstance(layer, nn.Linear) and not name.startswith(frozen)
+    }
+    return Adapter(layers, rank)
+
+
+def _frozen_names(encoder: Any, embeddings: bool, share: float) -> tuple[str, ...]:
+    layers = round(share * encoder.config.num_hidden_layers)
+    frozen = [f"{stack}.{index}." for stack in ("encoder.layer", "layers") for index in range(layers)]
+    return (*frozen, "pooler.", *["embeddings."] * embeddings)  # nothing reads BERT's pooler

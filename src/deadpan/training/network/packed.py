@@ -1,28 +1,25 @@
 """The encoder's operations in torch, on texts laid end to end with no padding."""
 
 import math
-from collections.abc import Sequence
-from typing import Literal
+from collections.abc import Callable, Sequence
+from typing import Any, Literal
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
 from deadpan.detector.tokens import Tokens
 
 # Neighbouring texts share one masked attention up to this many tokens, trading wasted scores for fewer calls.
 _TOKENS_PER_BLOCK = {"cpu": 80, "cuda": 1024}
-_CPU = torch.cpu.get_capabilities()
-# torch multiplies float32 matrices with MKL, which runs at half of oneDNN's speed on AMD's AVX-512 cores.
-USE_ONEDNN = (
-    "AMD" in str(_CPU.get("cpu_name")) and bool(_CPU.get("avx512_f")) and torch.backends.mkldnn.is_available()
-)
 
 
 class PackedOperations:
-    def __init__(self, encoder: nn.Module, heads: int, batch: Sequence[Tokens], device: torch.device) -> None:
-        self._encoder = encoder
-        self._heads = heads
+    def __init__(
+        self, encoder: Any, linear: Callable[[str, Tensor], Tensor], batch: Sequence[Tokens]
+    ) -> None:
+        self._encoder, self._linear = encoder, linear
+        self._heads, device = encoder.config.num_attention_heads, encoder.device
         lengths = [len(tokens.ids) for tokens in batch]
         self._lengths = torch.tensor(lengths, device=device)
         self._starts = self._lengths.cumsum(0) - self._lengths
@@ -44,10 +41,7 @@ class PackedOperations:
         return rows
 
     def linear(self, name: str, x: Tensor) -> Tensor:
-        reroute = USE_ONEDNN and x.is_cpu and not torch.is_autocast_enabled("cpu")
-        layer = self._encoder.get_submodule(name)
-        y: Tensor = layer(x.to_mkldnn()).to_dense() if reroute else layer(x)
-        return y
+        return self._linear(name, x)
 
     def norm(self, name: str, x: Tensor, residual: Tensor | None = None) -> Tensor:
         y: Tensor = self._encoder.get_submodule(name)(x if residual is None else x + residual)

@@ -30,13 +30,18 @@ class Pretrained:
         config = self.encoder.config
         return int(config.max_position_embeddings - first_position(config))
 
-    def normalisation(self) -> list[str]:
+    def normalisation(self, *, even_style: bool = False) -> list[str]:
         """Tidy the text, and spell out whatever this vocabulary can't tell apart."""
 
         def confuses(a: str, b: str) -> bool:
             return bool(self.tokenizer(a).input_ids == self.tokenizer(b).input_ids)
 
-        needed = {"tidy": True, "mark-capitals": confuses("so", "SO"), "name-emoji": confuses("🙄", "😊")}
+        needed = {
+            "tidy": True,
+            "even-style": even_style,
+            "mark-capitals": confuses("so", "SO"),
+            "name-emoji": confuses("🙄", "😊"),
+        }
         return [step for step, is_needed in needed.items() if is_needed]
 
     def digest(self) -> str:

@@ -1,0 +1,37 @@
+"""LoRA: training a low-rank change to each linear layer, so that only the change needs shipping.
+
+PEFT would wrap the encoder's modules and cast to float32 around each; the packed forward pass adds the
+change in one product instead.
+"""
+
+from collections.abc import Mapping
+
+import torch
+from torch import Tensor, nn
+
+from deadpan.detector.weights import merged
+
+
+class Adapter(nn.Module):
+    """A layer's weight becomes `weight + up @ down`. One adapter goes through every stage of a run."""
+
+    def __init__(self, layers: Mapping[str, nn.Linear], rank: int) -> None:
+        super().__init__()
+        self._places = {name: place for place, name in enumerate(layers)}
+        self.down = nn.ParameterList(nn.Linear(layer.in_features, rank).weight for layer in layers.values())
+        self.up = nn.ParameterList(torch.zeros(layer.out_features, rank) for layer in layers.values())
+
+    def add_change(self, name: str, x: Tensor, y: Tensor) -> Tensor:
+        """`y` is what the unchanged layer made of `x`."""
+        place = self._places.get(name)
+        return y if place is None else torch.addmm(y, x @ self.down[place].T, self.up[place].T)
+
+    def merge_into(self, encoder: nn.Module) -> dict[str, Tensor]:
+        """Change the encoder's own weights, and return the adapter as it is stored, in float16."""
+        stored = {}
+        for name, place in self._places.items():
+            up, down = self.up[place].detach().half(), self.down[place].detach().half()
+            weight = encoder.get_parameter(f"{name}.weight")
+            weight.data = torch.from_numpy(merged(weight.detach().numpy(), up.numpy(), down.numpy()))
+            stored |= {f"{name}.up": up, f"{name}.down": down}
+        return stored

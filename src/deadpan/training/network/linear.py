@@ -1,0 +1,33 @@
+"""The encoder's linear layers, where training spends most of its time, each by its fastest route."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from deadpan.training.network.adapter import Adapter
+
+_CPU = torch.cpu.get_capabilities()
+# torch multiplies float32 matrices with MKL, which runs at half of oneDNN's speed on AMD's AVX-512 cores.
+USE_ONEDNN = (
+    "AMD" in str(_CPU.get("cpu_name")) and bool(_CPU.get("avx512_f")) and torch.backends.mkldnn.is_available()
+)
+
+
+class LinearLayers:
+    def __init__(self, encoder: nn.Module, adapter: Adapter | None) -> None:
+        self._encoder, self._adapter = encoder, adapter
+        self._frozen_in_bfloat16: dict[str, Tensor] = {}  # autocast would convert them again at every step
+
+    def __call__(self, name: str, x: Tensor) -> Tensor:
+        layer = self._encoder.get_submodule(name)
+        assert isinstance(layer, nn.Linear)
+        if not torch.is_autocast_enabled(x.device.type):
+            y: Tensor = layer(x.to_mkldnn()).to_dense() if USE_ONEDNN and x.is_cpu else layer(x)
+        elif layer.weight.requires_grad:
+            y = layer(x)
+        else:
+            if name not in self._frozen_in_bfloat16:
+                self._frozen_in_bfloat16[name] = layer.weight.bfloat16()
+            x = x.bfloat16()
+            y = functional.linear(x, self._frozen_in_bfloat16[name], layer.bias)
+        return y if self._adapter is None else self._adapter.add_change(name, x, y)
