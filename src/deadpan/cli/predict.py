@@ -19,6 +19,7 @@ def predict(
     base_rate: options.BaseRate = None,
     context: Annotated[str | None, option("The message that the texts answer.", metavar="TEXT")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")] = False,
+    explain: Annotated[bool, typer.Option("--explain", help="Show the words that drive a score.")] = False,
     source: Annotated[
         str | None, option("A file, folder, quoted glob, or - for a pipe.", "--input", "-i", metavar="FILE")
     ] = None,
@@ -40,7 +41,7 @@ def predict(
     """Score texts, or every row of a file."""
     from deadpan.detector import load
     from deadpan.scoring import Request, score_file
-    from deadpan.scoring.terminal import verdict_lines
+    from deadpan.scoring.terminal import explained_lines, verdict_lines
 
     open_model = partial(load, model, threshold=threshold, base_rate=base_rate)
     request = Request(
@@ -63,12 +64,15 @@ def predict(
             raise InputError(
                 "Give either texts or -i FILE with its options; put a glob or a path with spaces in quotes."
             )
-        print("\n".join(verdict_lines(open_model(), texts, context, as_json=as_json)))
+        lines = explained_lines if explain else verdict_lines
+        print("\n".join(lines(open_model(), texts, context, as_json=as_json)))
         return
     if not source:
         raise InputError("There is nothing to score; give a text in quotes, or a file with -i FILE.")
     if context is not None:
         raise InputError("--context is for typed texts; with a file, name its column with --context-column.")
+    if explain:
+        raise InputError("--explain is for typed texts; score the file, then explain the rows of interest.")
     summary = score_file(open_model(), replace(request, format=format or "jsonl") if as_json else request)
     for line in summary.group_lines():
         (say if summary.printed_rows else print)(line)

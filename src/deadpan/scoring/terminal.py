@@ -5,9 +5,12 @@ import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import asdict
 from time import monotonic
+from typing import Any
 
 from deadpan.detector import Detector, Prediction
+from deadpan.detector.explanation import Explanation, Span
 from deadpan.scoring.request import added_cells, added_columns
 from deadpan.support.errors import InputError
 from deadpan.tables.cells import encodable
@@ -15,6 +18,8 @@ from deadpan.tables.decoding import UNDECODED
 
 # Characters that would move the cursor, change colours or reverse the line.
 CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+SPANS_SHOWN = 5
+LEAST_WEIGHT = 0.005  # any less would print as 0.00
 
 
 def printable(text: str) -> str:
@@ -23,23 +28,68 @@ def printable(text: str) -> str:
 
 def verdict_lines(
     detector: Detector, texts: Sequence[str], context: str | None, *, as_json: bool
-) -> list[str]:
+) -> Iterator[str]:
+    _refuse_undecoded(texts, context)
+    predictions = detector.predict(texts, None if context is None else [context] * len(texts))
+    for text, prediction in zip(texts, predictions, strict=True):
+        if as_json:
+            yield json.dumps({"text": text, **added_fields(prediction)})
+        else:
+            yield _plain_line(printable(text), prediction)
+
+
+def explained_lines(
+    detector: Detector, texts: Sequence[str], context: str | None, *, as_json: bool
+) -> Iterator[str]:
+    """Each verdict with its text in colour, and under it the strongest spans, which need no colour."""
+    _refuse_undecoded(texts, context)
+    for text in texts:
+        explanation = detector.explain(text, context)
+        if as_json:
+            yield json.dumps({"text": text, **explained_fields(explanation)})
+            continue
+        spans = [span for span in explanation.strongest(SPANS_SHOWN) if abs(span.weight) >= LEAST_WEIGHT]
+        yield _plain_line(_highlighted(text, spans), explanation)
+        for span in spans:
+            yield f"{span.weight:>+15.2f}  {printable(span.text)}"
+
+
+def added_fields(prediction: Prediction) -> dict[str, Any]:
+    """A prediction as JSON shows it, here and over HTTP."""
+    return dict(zip(added_columns(), added_cells(prediction), strict=True))
+
+
+def explained_fields(explanation: Explanation) -> dict[str, Any]:
+    return added_fields(explanation) | {"sarcasm_spans": list(map(asdict, explanation.spans))}
+
+
+def _refuse_undecoded(texts: Sequence[str], context: str | None) -> None:
     if any(map(UNDECODED.search, [*texts, context or ""])):
         raise InputError(
             "A text has bytes that your locale can't read; type it in a UTF-8 terminal and locale."
         )
-    predictions = detector.predict(texts, None if context is None else [context] * len(texts))
-    return list(map(_json_line if as_json else _plain_line, texts, predictions))
 
 
-def _json_line(text: str, prediction: Prediction) -> str:
-    return json.dumps({"text": text, **dict(zip(added_columns(), added_cells(prediction), strict=True))})
-
-
-def _plain_line(text: str, prediction: Prediction) -> str:
+def _plain_line(shown: str, prediction: Prediction) -> str:
     label = "sarcastic" if prediction.sarcastic else "sincere"
     verdict = "not scored" if prediction.score is None else f"{label:<9}  {prediction.score:.2f}"
-    return f"{verdict:<15}  {printable(text)}" + (f"  ({prediction.note})" if prediction.note else "")
+    return f"{verdict:<15}  {shown}" + (f"  ({prediction.note})" if prediction.note else "")
+
+
+def _highlighted(text: str, spans: Sequence[Span]) -> str:
+    from rich.console import Console
+    from rich.text import Text
+
+    line, done = Text(), 0
+    for span in sorted(spans, key=lambda span: span.start):
+        line.append(printable(text[done : span.start]))
+        line.append(printable(span.text), "bold red" if span.weight > 0 else "bold cyan")
+        done = span.end
+    line.append(printable(text[done:]))
+    console = Console()  # it leaves colour out of pipes, and obeys NO_COLOR
+    with console.capture() as captured:
+        console.print(line, end="", soft_wrap=True)
+    return captured.get()
 
 
 @contextmanager
