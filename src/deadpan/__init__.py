@@ -8,9 +8,19 @@ from deadpan.support.errors import DeadpanError, InputError, needs_extra
 if TYPE_CHECKING:
     from deadpan.detector import Detector, Prediction, load
     from deadpan.evaluation.evaluate import Report, evaluate
-    from deadpan.training.train import train
+    from deadpan.training.train import distill, train
 
-__all__ = ["DeadpanError", "Detector", "InputError", "Prediction", "Report", "evaluate", "load", "train"]
+__all__ = [
+    "DeadpanError",
+    "Detector",
+    "InputError",
+    "Prediction",
+    "Report",
+    "distill",
+    "evaluate",
+    "load",
+    "train",
+]
 
 
 def __getattr__(name: str) -> Any:
@@ -19,7 +29,7 @@ def __getattr__(name: str) -> Any:
         return getattr(import_module("deadpan.detector"), name)
     if name in ("Report", "evaluate"):
         return getattr(import_module("deadpan.evaluation.evaluate"), name)
-    if name == "train":
+    if name in ("train", "distill"):
         with needs_extra("train"):
-            return import_module("deadpan.training.train").train
+            return getattr(import_module("deadpan.training.train"), name)
     raise AttributeError(f"module 'deadpan' has no attribute {name!r}")

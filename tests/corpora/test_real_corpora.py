@@ -42,6 +42,11 @@ EXPECTED = {
     "clinc": (15100, 3100, 5500, "a3c6e798"),
     "goemotions-praise": (4573, 1148, 643, "1979a974"),
     "imdb-praise": (6293, 682, 7345, "ab979e97"),
+    "imdb-praise-whole": (6293, 682, 7345, "15df7bdc"),
+    "imdb-complaints": (4562, 514, 5177, "c9c035a0"),
+    "goemotions-complaints": (2919, 751, 397, "5e9b65c2"),
+    "emonet-joy": (15069, 1884, 1894, "528b8e2b"),
+    "amazon-sentences": (1030, 269, 658, "e4fcaca7"),
     "goemotions": (26163, 6527, 3618, "a16868cb"),
 }
 

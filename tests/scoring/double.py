@@ -4,6 +4,7 @@ import time
 import zlib
 
 from deadpan.detector import Prediction
+from deadpan.detector.manifest import Manifest
 
 
 def score_of(text, context=""):
@@ -12,6 +13,8 @@ def score_of(text, context=""):
 
 class Double:
     """Remembers the texts that it was given. It can be slow, or raise once it has seen `fail_after`."""
+
+    manifest = Manifest(labels=[], normalisation=[], max_tokens=0, uses_context=True, scripts=[])
 
     def __init__(self, fingerprint="double", seconds_a_call=0, fail_after=None, error=KeyboardInterrupt):
         self.fingerprint, self.seconds_a_call = fingerprint, seconds_a_call

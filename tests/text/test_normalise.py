@@ -2,7 +2,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deadpan.text.markers import remove_markers
 from deadpan.text.normalise import STEPS, comparison_key, normalise, tidy
 from deadpan.text.scripts import common_scripts, is_mostly_outside
 
@@ -48,11 +47,23 @@ def test_comparison_ignores_form_but_not_words():
 
 
 @pytest.mark.parametrize(
-    ("text", "expected"),
-    [("Sure /s", "Sure"), ("Lovely #Sarcasm day", "Lovely  day"), ("30 m/s", "30 m/s"), ("r/s", "r/s")],
+    "typed",
+    [
+        "well, i don't mind. it's FINE",
+        "Well , I don\\'t mind . It's FINE.",
+        "RT @shop: Well, I don’t mind. It’s FINE. https://example.com/a",
+        ".@shop well, I don't [mind](https://example.com/a) . it's FINE",
+    ],
 )
-def test_markers(text, expected):
-    assert remove_markers(text) == expected
+def test_habits_of_typing_do_not_show(typed):
+    assert normalise(typed, ["tidy", "even-style"]) == "Well, I don't mind. It's FINE"
+
+
+@pytest.mark.parametrize(
+    "text", ['Oh, "helpful"... Sooooo GOOD!!! 🙄', "Great...", "tHaNkS", ":)", "...", ":D yay"]
+)
+def test_an_even_style_keeps_the_tone(text):
+    assert normalise(text, ["tidy", "even-style"]) == text
 
 
 def test_scripts():

@@ -1,5 +1,6 @@
 """The options that describe an input file, shared by the commands that read one."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -11,6 +12,9 @@ def option(help: str, *names: str, metavar: str | None = "NAME") -> Any:
 
 Data = Annotated[str, typer.Argument(metavar="DATA", help="A corpus's name, or a labelled file.")]
 Model = Annotated[str, option("A shipped model's name, or a model folder.", metavar="PATH")]
+Output = Annotated[Path, option("The folder to write.", "--output", "-o", metavar="MODEL")]
+Encoder = Annotated[str | None, option("A hub name or a folder, in place of the recipe's.")]
+Seed = Annotated[int, option("Seeds the heads, the batches and dropout.", metavar="N")]
 Threshold = Annotated[float | None, option("Flag texts from this score up.", metavar="SCORE")]
 BaseRate = Annotated[
     float | None, option("Correct scores for this share of sarcasm, such as 0.05.", metavar="SHARE")

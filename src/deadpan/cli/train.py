@@ -1,6 +1,5 @@
 """`deadpan train`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -11,16 +10,14 @@ from deadpan.cli import options
 
 def train(
     data: options.Data,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="The folder to write.")],
+    output: options.Output,
     via: Annotated[
         str | None,
         typer.Option(metavar="TASK,...", help="Corpora or labelled files to train on first, or none."),
     ] = None,
-    encoder: Annotated[
-        str | None, typer.Option(metavar="NAME", help="A hub name or a folder, in place of the recipe's.")
-    ] = None,
+    encoder: options.Encoder = None,
     recipe: Annotated[str, typer.Option(metavar="NAME", help="default, paper, or a TOML file.")] = "default",
-    seed: Annotated[int, typer.Option(metavar="N", help="Seeds the heads, the batches and dropout.")] = 0,
+    seed: options.Seed = 0,
     text_column: options.TextColumn = None,
     label_column: options.LabelColumn = None,
     context_column: options.ContextColumn = None,

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from deadpan.corpora.catalogue import is_catalogued, load_corpus
-from deadpan.corpora.examples import SARCASM_LABELS, Dataset
+from deadpan.corpora.examples import SARCASM_LABELS, Dataset, LabelUse
 from deadpan.corpora.labelled import FileOptions, read_labelled
 from deadpan.corpora.mixture import load_mixture
 from deadpan.support.errors import InputError
@@ -13,20 +13,24 @@ from deadpan.tables import write_table
 _CONTEXT_NAMES = ("context", "parent_comment")
 
 
-def load_dataset(data: str | Path, options: FileOptions, *, sarcasm: bool = True) -> Dataset:
+def load_dataset(
+    data: str | Path, options: FileOptions, *, sarcasm: bool = True, labels: LabelUse = "needed"
+) -> Dataset:
     """Contexts come only when asked for."""
     path = Path(data).expanduser()
     if isinstance(data, str) and is_catalogued(data):
         dataset = load_corpus(data)
     elif path.suffix.lower() == ".toml":
-        dataset = load_mixture(path)
+        dataset = load_mixture(path, needs_labels=labels == "needed")
     elif path.exists() or path.suffix or str(data) == "-":
-        return read_labelled(path, options, sarcasm=sarcasm)
+        return read_labelled(path, options, sarcasm=sarcasm, label_use=labels)
     else:
         raise InputError(
             f"{str(data)!r} is neither a file nor a corpus; `deadpan data list` shows the corpora."
         )
 
+    if labels == "ignored" or (labels == "optional" and dataset.labels != SARCASM_LABELS):
+        dataset = dataset.without_labels()
     if sarcasm and dataset.labels != SARCASM_LABELS:
         raise InputError(f"{data} has no sarcasm labels; it can only be an intermediate task, with --via.")
     if options.context_column is None:

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from deadpan.text.markers import find_marker, remove_markers
 
 SPLITS = ("train", "validation", "test")
 SINCERE, SARCASTIC = 0, 1
 SARCASM_LABELS = ("sincere", "sarcastic")
+UNLABELLED = -1  # only a student learns from such a text
+LabelUse = Literal["needed", "optional", "ignored"]
 
 
 class Example(NamedTuple):
@@ -42,6 +44,10 @@ class Dataset:
     def without_markers(self) -> "Dataset":
         """An author's own "/s" would give the label away, to a model in training and to one on trial."""
         return self.map_splits(lambda rows: (row._replace(text=remove_markers(row.text)) for row in rows))
+
+    def without_labels(self) -> "Dataset":
+        unlabelled = self.map_splits(lambda rows: (row._replace(label=UNLABELLED) for row in rows))
+        return replace(unlabelled, labels=SARCASM_LABELS)
 
     def without_contexts(self) -> "Dataset":
         return self.map_splits(lambda rows: (row._replace(context="") for row in rows))

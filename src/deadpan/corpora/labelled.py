@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from deadpan.corpora.examples import SARCASM_LABELS, Dataset, Example, Splits
+from deadpan.corpora.examples import SARCASM_LABELS, UNLABELLED, Dataset, Example, LabelUse, Splits
 from deadpan.corpora.labels import canonical, sarcasm_classes
 from deadpan.support.errors import InputError, quoted
 from deadpan.support.messages import say
 from deadpan.tables import Table, cell_text, find_column, find_text_column, open_table
+from deadpan.tables.columns import has_column
 
 WHOLE_FILE = "all"  # the one split of a file that names none
 _SPLIT_NAMES = {
@@ -42,7 +43,9 @@ class _Row(NamedTuple):
     split: str
 
 
-def read_labelled(path: Path, options: FileOptions, *, sarcasm: bool) -> Dataset:
+def read_labelled(
+    path: Path, options: FileOptions, *, sarcasm: bool, label_use: LabelUse = "needed"
+) -> Dataset:
     """Labels become sincere and sarcastic, or stay an intermediate task's own.
 
     The user's own splits are kept, whether in a `split` column or as a folder of train.csv, test.csv and so
@@ -50,7 +53,7 @@ def read_labelled(path: Path, options: FileOptions, *, sarcasm: bool) -> Dataset
     """
     rows: list[_Row] = []
     for file, split in _files_by_split(path).items():
-        found, label_column = _read_rows(file, options, sarcasm)
+        found, label_column = _read_rows(file, options, sarcasm, label_use)
         rows += [row._replace(split=split) for row in found] if split else found
     names = {row.split for row in rows}
     is_divided = len(names) > 1 and not names.isdisjoint(_SPLIT_NAMES)
@@ -60,17 +63,19 @@ def read_labelled(path: Path, options: FileOptions, *, sarcasm: bool) -> Dataset
             "every row, or rename the column."
         )
 
-    commonest_first = [label for label, _ in Counter(row.label for row in rows).most_common()]
+    commonest_first = [label for label, _ in Counter(row.label for row in rows if row.label).most_common()]
     if sarcasm:
         labels: tuple[str, ...] = SARCASM_LABELS
-        classes = sarcasm_classes(commonest_first, label_column, options.sarcastic_label)
+        classes = (
+            sarcasm_classes(commonest_first, label_column, options.sarcastic_label) if commonest_first else {}
+        )
     else:
         labels = tuple(sorted(commonest_first))
         classes = {label: index for index, label in enumerate(labels)}
 
     splits: Splits = defaultdict(list)
     for row in rows:
-        example = Example(row.text, classes[row.label], row.context)
+        example = Example(row.text, classes[row.label] if row.label else UNLABELLED, row.context)
         splits[_SPLIT_NAMES[row.split] if is_divided else WHOLE_FILE].append(example)
     return Dataset(path.resolve().name, labels, dict(splits))
 
@@ -81,7 +86,9 @@ def _files_by_split(path: Path) -> dict[Path, str]:
     return named if len(named) > 1 else {path: ""}
 
 
-def _read_rows(path: Path, options: FileOptions, sarcasm: bool) -> tuple[list[_Row], str]:
+def _read_rows(
+    path: Path, options: FileOptions, sarcasm: bool, label_use: LabelUse
+) -> tuple[list[_Row], str]:
     named = [options.text_column, options.label_column, options.context_column]
     with open_table(
         path,
@@ -92,9 +99,14 @@ def _read_rows(path: Path, options: FileOptions, sarcasm: bool) -> tuple[list[_R
     ) as table:
         if not sarcasm:  # the options describe the target's file, which this one need not resemble
             named = [name if name in table.columns else None for name in named]
-        positions = _find_columns(table, named, _SARCASM_LABEL_NAMES if sarcasm else _TASK_LABEL_NAMES)
+        usual = _LABEL_NAMES + (_SARCASM_LABEL_NAMES if sarcasm else _TASK_LABEL_NAMES)
+        is_labelled = label_use == "needed" or (
+            label_use == "optional" and bool(options.label_column or has_column(table, usual))
+        )
+        positions = _find_columns(table, named, usual if is_labelled else None)
         text_column, label_column = (table.columns[position or 0] for position in positions[:2])
-        for remark in (*table.remarks, f"{table.name}: texts in {text_column!r}, labels in {label_column!r}"):
+        labels = f"labels in {label_column!r}" if is_labelled else "no labels"
+        for remark in (*table.remarks, f"{table.name}: texts in {text_column!r}, {labels}"):
             say(remark)
 
         rows = []
@@ -104,21 +116,30 @@ def _read_rows(path: Path, options: FileOptions, sarcasm: bool) -> tuple[list[_R
             text, label, context, split = ("" if p is None else cell_text(row.cells[p]) for p in positions)
             rows.append(_Row(text, canonical(label), context, split.strip().lower()))
 
-    complete = [row for row in rows if row.text.strip() and row.label]
+    needs_label = label_use == "needed"
+    complete = [row for row in rows if row.text.strip() and (row.label or not needs_label)]
     if not complete:
-        raise InputError(f"{table.name} has no row with both a text and a label; check its columns.")
+        wanted = "both a text and a label" if needs_label else "a text"
+        raise InputError(f"{table.name} has no row with {wanted}; check its columns.")
     if lacking := len(rows) - len(complete):
-        say(f"{table.name}: left out {lacking:,} of {len(rows):,} rows with no text or label")
+        say(
+            f"{table.name}: left out {lacking:,} of {len(rows):,} rows with no text{' or label' * needs_label}"
+        )
     return complete, label_column
 
 
-def _find_columns(table: Table, named: list[str | None], usual_labels: tuple[str, ...]) -> list[int | None]:
-    """The positions of the text, label, context and split; the last two may be absent."""
+def _find_columns(
+    table: Table, named: list[str | None], usual_labels: tuple[str, ...] | None
+) -> list[int | None]:
+    """The positions of the text, label, context and split; all but the first may be absent."""
     text_name, label_name, context_name = named
-    label = find_column(table, label_name, usual=_LABEL_NAMES + usual_labels, option="--label-column")
+    label = (
+        find_column(table, label_name, usual=usual_labels, option="--label-column") if usual_labels else None
+    )
     context = find_column(table, context_name, usual=(), option="--context-column") if context_name else None
-    text = find_text_column(table, text_name, exclude=[label] if context is None else [label, context])
-    if len({text, label, context}) < 3:
+    others = [position for position in (label, context) if position is not None]
+    text = find_text_column(table, text_name, exclude=others)
+    if len({text, *others}) <= len(others):
         raise InputError("The text, label and context must be different columns; check their options.")
     split = next((i for i, name in enumerate(table.columns) if name.strip().lower() == "split"), None)
     return [text, label, context, split]

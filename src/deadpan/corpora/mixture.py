@@ -9,7 +9,7 @@ from deadpan.support.errors import InputError
 from deadpan.support.settings import read_toml
 
 
-def load_mixture(path: Path) -> Dataset:
+def load_mixture(path: Path, *, needs_labels: bool) -> Dataset:
     """Each line is `corpus = {train = ROWS, validation = ROWS}`; a split left out gives no rows.
 
     `repeat = 3` gives a small corpus more weight, by showing its training rows three times.
@@ -21,7 +21,9 @@ def load_mixture(path: Path) -> Dataset:
             raise InputError(f"In {path}, write {name} as `{name} = {{train = 1000, validation = 200}}`.")
         corpus = load_corpus(name)
         if corpus.labels != SARCASM_LABELS:
-            raise InputError(f"In {path}, {name} has no sarcasm labels; pass it with --via instead.")
+            if needs_labels:
+                raise InputError(f"In {path}, {name} has no sarcasm labels; pass it with --via instead.")
+            corpus = corpus.without_labels()
         corpora += corpus.corpora
         for part in SPLITS:
             repeat = most_rows.get("repeat", 1) if part == "train" else 1

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,10 +13,14 @@ from numpy.typing import NDArray
 from deadpan.detector.inputs import as_texts
 from deadpan.detector.manifest import Manifest
 from deadpan.detector.runtime import Runtime
+from deadpan.detector.seen import are_in
 from deadpan.detector.tokens import Tokeniser, Tokens
 from deadpan.support.errors import InputError
 from deadpan.text.markers import find_marker
 from deadpan.text.scripts import is_mostly_outside
+
+if TYPE_CHECKING:
+    from deadpan.detector.explanation import Explanation
 
 MAX_CHARACTERS = 50_000
 MARKED = "marked as sarcastic by its author"
@@ -42,16 +46,18 @@ class Detector:
         tokenizer_json: str,
         graph: bytes,
         matrices: Mapping[str, NDArray[np.int8]] | None = None,  # those that a hollow graph lacks
+        seen: bytes = b"",
     ) -> None:
         self.manifest = manifest
         self.tokenizer_json = tokenizer_json
         self.graph = graph
+        self.seen = seen
         self._matrices = dict(matrices or {})
         self._tokeniser = Tokeniser(tokenizer_json, manifest.normalisation, manifest.max_tokens)
         self._runtime = Runtime(graph, self._matrices)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Detector, (self.manifest, self.tokenizer_json, self.graph, self._matrices)
+        return Detector, (self.manifest, self.tokenizer_json, self.graph, self._matrices, self.seen)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -73,6 +79,16 @@ class Detector:
     ) -> NDArray[np.float64]:
         """The probability that each text is sarcastic; NaN where it was not scored."""
         return calibrate(self.manifest, self.logits(texts, contexts)[0])
+
+    def has_seen(self, texts: Iterable[object]) -> NDArray[np.bool_]:
+        """Whether the model was trained on each text's label, leaving aside case, punctuation and links."""
+        return are_in(self.seen, as_texts(texts, "texts"))
+
+    def explain(self, text: str, context: str | None = None) -> "Explanation":
+        """A text's prediction, with the words or passages that drive its score."""
+        from deadpan.detector.explanation import explain  # which builds on this module
+
+        return explain(self, text, context)
 
     def logits(
         self, texts: Iterable[object], contexts: Iterable[object] | None = None

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from deadpan.detector.detector import Detector
-from deadpan.detector.manifest import GRAPH_FILE, MANIFEST_FILE, TOKENIZER_FILE, Manifest
+from deadpan.detector.manifest import GRAPH_FILE, MANIFEST_FILE, SEEN_FILE, TOKENIZER_FILE, Manifest
 from deadpan.support.errors import DeadpanError, InputError
 from deadpan.support.messages import say
 
@@ -24,11 +24,13 @@ def load(
             (folder / TOKENIZER_FILE).read_text("utf-8"),
             (folder / GRAPH_FILE).read_bytes(),
         )
-        if manifest.hollow is None:
-            return Detector(manifest, tokenizer_json, graph)
-        from deadpan.detector.filling import missing_matrices  # other models start sooner without it
+        seen = (folder / SEEN_FILE).read_bytes() if (folder / SEEN_FILE).exists() else b""
+        matrices = None
+        if manifest.hollow:
+            from deadpan.detector.filling import missing_matrices  # other models start sooner without it
 
-        return Detector(manifest, tokenizer_json, graph, missing_matrices(folder, manifest.hollow))
+            matrices = missing_matrices(folder, manifest.hollow)
+        return Detector(manifest, tokenizer_json, graph, matrices, seen)
     except DeadpanError:
         raise
     except Exception as error:  # the tokenizer's and the runtime's errors share no narrower base

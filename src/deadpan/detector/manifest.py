@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ MANIFEST_FILE = "deadpan.json"
 GRAPH_FILE = "model.onnx"
 TOKENIZER_FILE = "tokenizer.json"
 CARD_FILE = "README.md"
+SEEN_FILE = "seen.bin"
 ADAPTER_FILE = "adapter.safetensors"
 
 
@@ -49,6 +51,7 @@ class Manifest:
     # How it was made: for the reader, and not needed to predict.
     precision: str = "float32"
     encoder: str = ""
+    teacher: str = ""  # the encoder of the model that this one was distilled from
     pooling: str = ""
     recipe: str = ""
     seed: int = 0
@@ -70,6 +73,9 @@ class Manifest:
             shift = log_odds(base_rate) - log_odds(self.base_rate)
             manifest = replace(manifest, intercept=self.intercept + shift, base_rate=base_rate)
         return manifest
+
+    def logits_at(self, scores: Iterable[float]) -> list[float]:
+        return [(log_odds(score) - self.intercept) / self.slope for score in scores]
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), indent=2) + "\n"

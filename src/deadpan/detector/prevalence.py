@@ -68,9 +68,9 @@ def _misfits(sincere: Kind, sarcastic: Kind, seen: Floats, rows: int) -> Floats:
     shares = _SHARES[:, None]
     expected, variance = np.zeros((len(shares), len(seen))), np.zeros((len(shares), len(seen)))
     for kind, weight in ((sincere, 1 - shares), (sarcastic, shares)):
-        rate = (np.array(kind.flagged) + 0.5) / (kind.rows + 1)  # no rate is known to be zero
-        expected += weight * rate
+        expected += weight * np.array(kind.flagged) / kind.rows
+        rate = (np.array(kind.flagged) + 1) / (kind.rows + 2)  # no rate is known to be exactly 0 or 1
         variance += weight**2 * rate * (1 - rate) / kind.rows
-    variance += expected * (1 - expected) / rows
+    variance += (expected * (1 - expected) + 1 / rows) / rows
     misfits: Floats = (np.abs(seen - expected) / np.sqrt(variance)).max(axis=1)
     return misfits

@@ -15,7 +15,7 @@ from deadpan.scoring.journal import Journal, job_identity, open_workspace
 from deadpan.scoring.pipeline import ScoredBatch, score_batches
 from deadpan.scoring.request import Request, added_cells, added_columns
 from deadpan.scoring.scorers import open_scorer
-from deadpan.scoring.summary import Summary
+from deadpan.scoring.summary import Summary, TrueShare
 from deadpan.scoring.targets import Plan, make_plan, refuse_existing
 from deadpan.scoring.terminal import printable, progress_bar
 from deadpan.support.errors import DeadpanError, InputError
@@ -45,7 +45,8 @@ def score_file(detector: Detector, request: Request) -> Summary:
 
 
 def _run(detector: Detector, request: Request, plan: Plan, journal: Journal, drafts: Path | None) -> Summary:
-    summary, pace = Summary(sampled=bool(request.sample), printed_rows=plan.prints_rows), Pace()
+    summary = Summary(TrueShare(detector.manifest), bool(request.sample), plan.prints_rows)
+    pace = Pace()
     with (
         open_scorer(detector, request.cluster) as scorer,
         progress_bar(hidden=plan.prints_rows and sys.stdout.isatty()) as advance,

@@ -1,8 +1,14 @@
-"""What a job found: counts, and the share flagged in each group."""
+"""What a job found: counts, the true share of sarcasm, and the share flagged in each group."""
 
 import math
+from bisect import bisect_right
 from dataclasses import dataclass, field
 
+import numpy as np
+
+from deadpan.detector.detector import MARKED, Prediction, calibrate
+from deadpan.detector.manifest import Manifest
+from deadpan.detector.prevalence import Estimate, estimate_share
 from deadpan.scoring.language import LanguageCheck
 from deadpan.scoring.pipeline import ScoredBatch
 from deadpan.scoring.terminal import printable
@@ -39,8 +45,32 @@ class Tally:
         return f"{self.flagged / self.scored:.1%}", f"{low:.1%} to {high:.1%}"
 
 
+class TrueShare:
+    """Counts scores at the cuts for which the model knows its error rates."""
+
+    def __init__(self, manifest: Manifest) -> None:
+        self._rates = manifest.error_rates
+        self._cuts = calibrate(manifest, np.array(self._rates.cuts)).tolist() if self._rates else []
+        self._between_cuts = [0] * (len(self._cuts) + 1)
+        self._marked = 0
+
+    def add(self, prediction: Prediction) -> None:
+        if prediction.note == MARKED:
+            self._marked += 1
+        elif prediction.score is not None:
+            self._between_cuts[bisect_right(self._cuts, prediction.score)] += 1
+
+    def estimate(self) -> Estimate | None:
+        rows, *flagged = np.cumsum(self._between_cuts[::-1])[::-1].tolist()
+        if self._rates is None or not rows:
+            return None
+        shares = estimate_share(self._rates, rows, flagged)
+        return Estimate(*((self._marked + share * rows) / (self._marked + rows) for share in shares))
+
+
 @dataclass
 class Summary:
+    true_share: TrueShare
     sampled: bool = False
     printed_rows: bool = False  # standard output is taken
     total: Tally = field(default_factory=Tally)
@@ -52,6 +82,7 @@ class Summary:
         batch = scored.batch
         for row, (text, _), prediction in zip(batch.rows, batch.pairs, scored.predictions, strict=True):
             self.total.add(prediction.sarcastic)
+            self.true_share.add(prediction)
             self.noted += prediction.score is not None and bool(prediction.note)
             self.language.add(text)
             if batch.part.group is not None:
@@ -71,6 +102,11 @@ class Summary:
         flagged = f"{total.flagged:,} flagged as sarcastic" + (f" ({share})" if share else "")
         noted = f", {self.noted:,} scored with a note" if self.noted else ""
         lines = [f"{rows}: {flagged}, {total.rows - total.scored:,} skipped{noted}."]
+        if estimate := self.true_share.estimate():
+            lines.append(
+                f"Corrected for the model's error rates, the true share is about {estimate.share:.1%} "
+                f"(interval {estimate.low:.1%} to {estimate.high:.1%})."
+            )
         if self.language.looks_foreign:
             lines.append(
                 "The text does not look English; scores mean little in a language that the model never saw."

@@ -30,6 +30,10 @@ def find_column(table: Table, named: str | None, *, usual: Sequence[str], option
     return _only(table, exact or _called(table, [named]), quoted([named]), option)
 
 
+def has_column(table: Table, names: Sequence[str]) -> bool:
+    return bool(_called(table, names))
+
+
 def find_text_column(table: Table, named: str | None, *, exclude: Collection[int] = ()) -> int:
     """The position of the column called `named`, or with a usual name, or of the only free-text one."""
     if named is not None:

@@ -51,7 +51,7 @@ _PLACES = {
     for member, forms in enumerate(members)
     for slot, form in enumerate(forms)
 }
-_TERM = re.compile(rf"\b(?:{'|'.join(sorted(_PLACES, key=len, reverse=True))})\b", re.I | re.A)
+_WORD = re.compile(r"\w+(?: people\b| person\b)?", re.I)
 # "her" is "him" rather than "his" where no noun can follow.
 _NO_NOUN = re.compile(
     r"\s*(?:$|[^\w\s]|(?:a|an|the|to|in|on|at|for|of|and|or|but|up|out|off|with|from|that|this|so|as|if|when"
@@ -65,6 +65,9 @@ def swap_identities(text: str, steps: Mapping[str, int]) -> str:
 
     def swap(term: re.Match[str]) -> str:
         written = term[0]
+        if written.lower() not in _PLACES:
+            first, _, noun = written.partition(" ")
+            return f"{swap_identities(first, steps)} {noun}" if noun else written
         kind, member, slot = _PLACES[written.lower()]
         if not (step := steps.get(kind, 0) % len(KINDS[kind])):
             return written
@@ -77,4 +80,4 @@ def swap_identities(text: str, steps: Mapping[str, int]) -> str:
             return other.capitalize() if written.istitle() else other
         return other.lower() if written.islower() and KINDS[kind][member][slot] != written else other
 
-    return _TERM.sub(swap, text)
+    return _WORD.sub(swap, text)

@@ -21,7 +21,7 @@ _PLAIN_PUNCTUATION = str.maketrans(
 )
 _SHOUTED_WORDS = re.compile(r"\b[A-Z][A-Z']*[A-Z]\b(?: [A-Z][A-Z']*\b)*")
 _SYMBOL = re.compile(r"([\u2300-\u2bff\U0001f000-\U0001faff])\1*")
-_LEFT_BY_HANDLES = re.compile(r"^(?:RT\b)?(?:[ :,]|\.(?= |$))+")
+_LEFT_BY_HANDLES = re.compile(r"^(?:RT\b)? ?(?:[:,.] )+")
 _LEFT_BY_LINKS = re.compile(r"\[([^\[\]]{0,200})\]\((?= |$)")  # Markdown's
 _STRAY_SPACE_OR_ESCAPE = re.compile(r" (?=[.,!?](?!\w))|\\(?=['\"])")
 _SENTENCE_START_OR_I = re.compile(r"(?:^|(?<=[.!?] ))[a-z](?![A-Z])|\bi(?=[ ']|$)")

@@ -1,49 +1,47 @@
-"""The datasets of one run: loaded, checked and kept apart before the first step."""
+"""The datasets of one run: checked and kept apart before the first step."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from deadpan.corpora.catalogue import CATALOGUE, reserved_keys
-from deadpan.corpora.datasets import load_dataset
 from deadpan.corpora.examples import Dataset, count_marked
-from deadpan.corpora.labelled import WHOLE_FILE, FileOptions
+from deadpan.corpora.labelled import WHOLE_FILE
 from deadpan.corpora.splits import VALIDATION_SHARE, excluding, keys_of, split
 from deadpan.support.errors import InputError
 from deadpan.support.messages import say
 
 # Two of them go to validation, which is the least that can rank and calibrate.
 LEAST_ROWS_OF_A_CLASS = 10
+LEAST_TEXTS_OF_A_STUDENT = 100
+_VALIDATION_TEXTS_OF_A_STUDENT = 2000
 
 
-def load_datasets(
-    via: Sequence[str | Path], target: str | Path, options: FileOptions, *, shippable: bool
-) -> list[Dataset]:
-    """The intermediate tasks in order, then the target."""
-    last = _trainable(load_dataset(target, options))
-    tasks = [_trainable(load_dataset(task, options, sarcasm=False)) for task in via]
+def kept_apart(tasks: list[Dataset], target: Dataset, *, shippable: bool) -> list[Dataset]:
+    """The intermediate tasks in order, then the target, without the texts that will judge the model."""
     if shippable:
-        for dataset in (*tasks, last):
+        for dataset in (*tasks, target):
             if not dataset.corpora or not all(CATALOGUE[name].ship for name in dataset.corpora):
                 raise InputError(
                     f"A shippable model may not train on {dataset.name}; see `deadpan data list`."
                 )
         reserved = reserved_keys()
-        return [_without(dataset, reserved) for dataset in (*tasks, last)]
-    # An intermediate task must not show the model the texts that will judge it.
-    held_out = keys_of(last.splits["validation"] + last.splits.get("test", [])) if tasks else set()
-    return [*(_without(task, held_out) for task in tasks), last]
+        return [_without(dataset, reserved) for dataset in (*tasks, target)]
+    held_out = keys_of(target.splits["validation"] + target.splits.get("test", [])) if tasks else set()
+    return [*(_without(task, held_out) for task in tasks), target]
 
 
-def _trainable(dataset: Dataset) -> Dataset:
-    if marked := count_marked(row for rows in dataset.splits.values() for row in rows):
-        say(f"{dataset.name}: removed the author's marker, such as /s or #sarcasm, from {marked:,} texts")
-        dataset = dataset.without_markers()
-    splits = {"train": dataset.splits.get(WHOLE_FILE, [])} | dataset.splits
-    if not splits.get("validation"):
-        splits |= split(splits["train"], {"validation": VALIDATION_SHARE})
-    dataset = replace(dataset, splits=splits)
+def for_a_student(dataset: Dataset) -> Dataset:
+    texts = len(keys_of(row for part, rows in dataset.splits.items() if part != "test" for row in rows))
+    if texts < LEAST_TEXTS_OF_A_STUDENT:
+        raise InputError(
+            f"{dataset.name} has {texts:,} different texts, and a student needs at least "
+            f"{LEAST_TEXTS_OF_A_STUDENT}; add more, with or without labels."
+        )
+    return _divided(dataset, min(VALIDATION_SHARE, _VALIDATION_TEXTS_OF_A_STUDENT / texts))
+
+
+def for_training(dataset: Dataset) -> Dataset:
+    dataset = _divided(dataset, VALIDATION_SHARE)
     counts = Counter(row.label for part in ("train", "validation") for row in dataset.splits[part])
     if sum(count >= LEAST_ROWS_OF_A_CLASS for count in counts.values()) < 2:
         found = ", ".join(f"{counts[i]:,} {label[:30]!r}" for i, label in enumerate(dataset.labels[:8]))
@@ -56,6 +54,16 @@ def _trainable(dataset: Dataset) -> Dataset:
             f"{dataset.name} has too few different texts to hold some back for validation; add more."
         )
     return dataset
+
+
+def _divided(dataset: Dataset, validation_share: float) -> Dataset:
+    if marked := count_marked(row for rows in dataset.splits.values() for row in rows):
+        say(f"{dataset.name}: removed the author's marker, such as /s or #sarcasm, from {marked:,} texts")
+        dataset = dataset.without_markers()
+    splits = {"train": dataset.splits.get(WHOLE_FILE, [])} | dataset.splits
+    if not splits.get("validation"):
+        splits |= split(splits["train"], {"validation": validation_share})
+    return replace(dataset, splits=splits)
 
 
 def _without(dataset: Dataset, keys: set[str]) -> Dataset:

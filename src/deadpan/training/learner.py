@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from deadpan.corpora.examples import UNLABELLED
 from deadpan.detector.tokens import Tokens
 from deadpan.support.errors import DeadpanError
 from deadpan.training.hardware import Hardware
@@ -40,20 +41,21 @@ class Learner:
         fused = hardware.device == "cpu" or settings.optimiser != "adagrad"
         self.optimiser = _OPTIMISERS[settings.optimiser](groups, lr=self._peak_rate, fused=fused)
 
-        counts = torch.tensor([row.label for row in stage.train]).bincount(minlength=model.head.out_features)
+        labels = [row.label for row in stage.train if row.label != UNLABELLED]
+        counts = torch.tensor(labels, dtype=torch.long).bincount(minlength=model.head.out_features)
         balanced = counts.sum() / len(counts) / counts.clamp(min=1)
-        self._class_weights = (balanced if settings.balance_classes else torch.ones(len(counts))).to(
-            hardware.device
-        )
+        self._class_weights = (
+            balanced if settings.balance_classes and labels else torch.ones(len(counts))
+        ).to(hardware.device)
 
     def learn(self, batch: Batch, step: int) -> float:
         """Update the weights on one batch, and return its loss."""
         self.model.train(self._settings.dropout)
-        labels = torch.tensor(batch.labels, device=self._hardware.device)
+        targets = torch.tensor(batch.targets, device=self._hardware.device)
         with self._hardware.autocast():
             logits = self.model(batch.inputs)
         # A plain mean: dividing by the batch's own weights would undo much of the balancing.
-        loss = functional.cross_entropy(logits, labels, self._class_weights, reduction="none").mean()
+        loss = functional.cross_entropy(logits, targets, self._class_weights, reduction="none").mean()
         loss.backward()
 
         norm = torch.nn.utils.get_total_norm([w.grad for w in self._weights if w.grad is not None])

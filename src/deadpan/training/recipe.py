@@ -31,6 +31,7 @@ class Settings:
     frozen_share: float = 0.0
     dropout: bool = True
     context_dropout: float = 0.3
+    teacher_weight: float = 0.7
     whole_texts: bool = False
     variations: int = 0
     train_rows: int = 0
@@ -56,11 +57,11 @@ class Recipe:
 
     def settings(self, corpus: str, *, is_target: bool) -> Settings:
         """[stage], overridden by [intermediate] where that applies, and then by [corpus.NAME]."""
-        own = self.corpus.get(corpus.partition("@")[0], {})
+        own = self.corpus.get(corpus.removesuffix(" (sample)").partition("@")[0], {})
         return Settings(**self.stage | ({} if is_target else self.intermediate) | own)
 
 
-def load_recipe(name: str | Path) -> Recipe:
+def load_recipe(name: str | Path, *, extending: str = "default") -> Recipe:
     """A built-in recipe, or a TOML file of changes to the one that its `extends` names."""
     if name in BUILT_IN_RECIPES:
         return Recipe(name=str(name), **read_toml(BUILT_IN_RECIPES[str(name)]))
@@ -69,7 +70,7 @@ def load_recipe(name: str | Path) -> Recipe:
         raise InputError(f"No recipe is named {name}; use {quoted(sorted(BUILT_IN_RECIPES))} or a TOML file.")
 
     changes = read_toml(path)
-    parent = changes.pop("extends", "default")
+    parent = changes.pop("extends", extending)
     if str(parent) not in BUILT_IN_RECIPES:
         raise InputError(f"In {path}, `extends` must be one of {quoted(sorted(BUILT_IN_RECIPES))}.")
     _check(changes, Recipe, path)
@@ -94,7 +95,7 @@ def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
 
 _RANGES = {
     **dict.fromkeys(("batch_size", "epochs", "patience"), (1, math.inf)),
-    **dict.fromkeys(("learning_rate", "frozen_share", "context_dropout"), (0, 1)),
+    **dict.fromkeys(("learning_rate", "frozen_share", "context_dropout", "teacher_weight"), (0, 1)),
     "clip_norm": (0.001, math.inf),
     "max_tokens": (8, math.inf),
 }

@@ -4,17 +4,20 @@ import hashlib
 import json
 import math
 import random
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from deadpan.corpora.examples import Dataset, Example
+from deadpan.corpora.examples import UNLABELLED, Dataset, Example
 from deadpan.corpora.splits import sample
+from deadpan.detector import Detector
 from deadpan.detector.tokens import Tokeniser, Tokens
 from deadpan.training.recipe import Settings
+from deadpan.training.teaching import Lesson, teach, with_verdicts_unless_labelled
 from deadpan.training.variation import vary
 
 
@@ -22,11 +25,12 @@ class Row(NamedTuple):
     alone: Tokens
     in_context: Tokens
     label: int
+    teacher_score: float | None = None
 
 
 class Batch(NamedTuple):
     inputs: list[Tokens]
-    labels: list[int]
+    targets: list[int] | list[tuple[float, float]]  # classes, or a student's probabilities of both
 
     @property
     def tokens(self) -> int:
@@ -41,16 +45,27 @@ class Stage:
     validation: list[Row]
 
     @classmethod
-    def prepare(cls, dataset: Dataset, settings: Settings, tokeniser: Tokeniser) -> "Stage":
+    def prepare(
+        cls, dataset: Dataset, settings: Settings, tokeniser: Tokeniser, teacher: Detector | None = None
+    ) -> "Stage":
+        if teacher and not teacher.manifest.uses_context:
+            dataset = dataset.without_contexts()
         train = sample(dataset.splits["train"], settings.train_rows or None)
         validation = sample(dataset.splits["validation"], settings.validation_rows or None)
         used = replace(dataset, splits={"train": train, "validation": validation})
         if settings.whole_texts:
-            train = [passage for example in train for passage in _passages(example, tokeniser)]
+            train = list(_passages(train, tokeniser))
+        if teacher:
+            lessons = teach(teacher, _hiding_contexts(train, settings.context_dropout))
+            checks = teach(teacher, validation)
+            used.splits["validation"] = [example for example, _ in checks]
+            checks = with_verdicts_unless_labelled(checks, teacher)
+        else:
+            lessons, checks = [(e, None) for e in train], [(e, None) for e in validation]
         if settings.variations:
             chance = random.Random(0)
-            train = [vary(example, chance) for _ in range(settings.variations) for example in train]
-        return cls(used, settings, _tokenise(train, tokeniser), _tokenise(validation, tokeniser))
+            lessons = [(vary(e, chance), score) for _ in range(settings.variations) for e, score in lessons]
+        return cls(used, settings, _tokenise(lessons, tokeniser), _tokenise(checks, tokeniser))
 
     @property
     def steps_per_epoch(self) -> int:
@@ -71,30 +86,46 @@ class Stage:
         # Hiding some contexts teaches the model to work without one.
         hidden = chance.random(len(rows)) < self.settings.context_dropout
         inputs = [row.alone if hide else row.in_context for row, hide in zip(rows, hidden, strict=True)]
+        targets: list[Any] = [self._target(row) for row in rows]
         size = self.settings.batch_size
-        return [
-            Batch(inputs[start : start + size], [row.label for row in rows[start : start + size]])
-            for start in range(0, len(rows), size)
-        ]
+        return [Batch(inputs[i : i + size], targets[i : i + size]) for i in range(0, len(rows), size)]
+
+    def _target(self, row: Row) -> int | tuple[float, float]:
+        if row.teacher_score is None:
+            return row.label
+        weight = 1 if row.label == UNLABELLED else self.settings.teacher_weight
+        sarcastic = weight * row.teacher_score + (1 - weight) * row.label
+        return 1 - sarcastic, sarcastic
 
 
-def _passages(example: Example, tokeniser: Tokeniser) -> list[Example]:
-    """A long text as the windows in which it would be scored, each with the whole text's label."""
-    words = example.text.split()
-    count = len(tokeniser.windows(tokeniser.pieces([example.text])[0], []))
-    if count == 1 or count > len(words):
-        return [example]
-    edges = [len(words) * i // count for i in range(count + 1)]
-    return [Example(" ".join(words[start:end]), example.label) for start, end in pairwise(edges)]
+def _hiding_contexts(examples: list[Example], share: float) -> list[Example]:
+    """Once and for all, since a teacher's score holds only for what the teacher saw."""
+    chance = random.Random(0)
+    return [example._replace(context="") if chance.random() < share else example for example in examples]
 
 
-def _tokenise(examples: list[Example], tokeniser: Tokeniser) -> list[Row]:
+def _passages(examples: list[Example], tokeniser: Tokeniser) -> Iterator[Example]:
+    """Each long text as the windows in which it would be scored, all with the whole text's label."""
+    for example, ids in zip(examples, _pieces([e.text for e in examples], tokeniser), strict=True):
+        words, count = example.text.split(), len(tokeniser.windows(ids, []))
+        if 1 < count <= len(words):
+            edges = [len(words) * i // count for i in range(count + 1)]
+            yield from (Example(" ".join(words[start:end]), example.label) for start, end in pairwise(edges))
+        else:
+            yield example
+
+
+def _tokenise(lessons: list[Lesson], tokeniser: Tokeniser) -> list[Row]:
+    texts = _pieces([example.text for example, _ in lessons], tokeniser)
+    contexts = _pieces([example.context for example, _ in lessons], tokeniser)
     rows = []
-    for start in range(0, len(examples), 4096):  # in parts, as the tokenizer's own results are bulky
-        part = examples[start : start + 4096]
-        texts = tokeniser.pieces([example.text for example in part])
-        contexts = tokeniser.pieces([example.context for example in part])
-        for text, context, example in zip(texts, contexts, part, strict=True):
-            alone = tokeniser.frame(text, [])
-            rows.append(Row(alone, tokeniser.frame(text, context) if context else alone, example.label))
+    for text, context, (example, score) in zip(texts, contexts, lessons, strict=True):
+        in_context = tokeniser.frame(text, context)
+        alone = tokeniser.frame(text, []) if context and score is None else in_context
+        rows.append(Row(alone, in_context, example.label, score))
     return rows
+
+
+def _pieces(texts: list[str], tokeniser: Tokeniser) -> Iterator[list[int]]:
+    for start in range(0, len(texts), 4096):  # in parts, as the tokenizer's own results are bulky
+        yield from tokeniser.pieces(texts[start : start + 4096])

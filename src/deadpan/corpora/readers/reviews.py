@@ -47,6 +47,7 @@ def _imdb_half(folder: Path, half: str) -> list[Example]:
     return [Example(r.text, int(r.stars > 5)) for r in _imdb_reviews(folder) if r.half == half]
 
 
+@lru_cache(maxsize=1)  # four corpora come from these splits, which take a quarter of a minute
 def imdb(folder: Path) -> Splits:
     return split_beside_test(_imdb_half(folder, "train"), _imdb_half(folder, "test"), validation_share=0.1)
 

@@ -10,7 +10,10 @@ Floats = NDArray[np.float64]
 def fit_calibration(logits: Floats, truth: NDArray[np.bool_]) -> tuple[float, float]:
     """Platt's slope and intercept. His softened targets keep them finite when the classes separate."""
     sarcastic, sincere = int(truth.sum()), int((~truth).sum())
-    targets = np.where(truth, (sarcastic + 1) / (sarcastic + 2), 1 / (sincere + 2))
+    return fit_to_scores(logits, np.where(truth, (sarcastic + 1) / (sarcastic + 2), 1 / (sincere + 2)))
+
+
+def fit_to_scores(logits: Floats, targets: Floats) -> tuple[float, float]:
     # scikit-learn takes no soft targets, so each text appears once for each class, with a weight.
     regression = LogisticRegression(C=1e6, tol=1e-8).fit(
         np.tile(logits, 2)[:, None], np.repeat([1, 0], len(logits)), np.concatenate([targets, 1 - targets])

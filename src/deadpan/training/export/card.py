@@ -7,8 +7,15 @@ from deadpan.corpora.catalogue import CATALOGUE
 from deadpan.detector.manifest import Manifest
 
 
-def write_card(name: str, manifest: Manifest) -> str:
-    validation = manifest.metrics["validation"]
+def write_card(name: str, manifest: Manifest, *findings: str) -> str:
+    """`findings` are further sections, which go before the limits."""
+    sections = [_making(name, manifest), _validation(manifest), *findings, _limits(manifest), _data(manifest)]
+    return "\n\n".join(filter(None, sections)) + "\n"
+
+
+def _making(name: str, manifest: Manifest) -> str:
+    how = f"distilled from a model of {_literal(manifest.teacher)}" if manifest.teacher else "fine-tuned"
+    context = "a parent message if given one" if manifest.uses_context else "no parent message"
     stages = [
         (
             _literal(stage["data"]),
@@ -19,39 +26,47 @@ def write_card(name: str, manifest: Manifest) -> str:
         )
         for stage in manifest.stages
     ]
-    context = (
-        "It reads a parent message if given one" if manifest.uses_context else "It reads no parent message"
+    return (
+        f"# {_literal(name)}\n\nA sarcasm detector for deadpan: {_literal(manifest.encoder)}, {how} with the "
+        f"recipe {_literal(manifest.recipe)} and seed {manifest.seed}, and stored as {manifest.precision}. "
+        f"It reads {context}.\n\n## Stages\n\n"
+    ) + markdown_table(("Data", "Classes", "Rows", "Epochs", "Best validation macro-F1"), stages)
+
+
+def _validation(manifest: Manifest) -> str:
+    figures = manifest.metrics["validation"]
+    if manifest.metrics["against"] == "teacher":
+        found = (
+            f"it agrees with its teacher on {figures['accuracy']:.1%}; without labels, that is all we know"
+        )
+    else:
+        found = (
+            f"macro-F1 {100 * figures['macro_f1']:.1f} ({100 * manifest.metrics['float32_macro_f1']:.1f} in "
+            f"float32), precision {100 * figures['precision']:.1f}, recall {100 * figures['recall']:.1f}"
+        )
+        found += f" and ROC AUC {figures['roc_auc']:.3f}" if figures["roc_auc"] else ""
+    return (
+        f"## Validation\n\nOn {figures['rows']:,} texts: {found}. These texts also chose the epoch and the "
+        "calibration, so expect a little less on new ones."
     )
-    sections = [
-        f"# {_literal(name)}",
-        f"A sarcasm detector for deadpan: {_literal(manifest.encoder)}, fine-tuned with the recipe "
-        f"{_literal(manifest.recipe)} and seed {manifest.seed}, and stored as {manifest.precision}. "
-        f"{context}.",
-        "## Stages",
-        markdown_table(("Data", "Classes", "Rows", "Epochs", "Best validation macro-F1"), stages),
-        "## Validation",
-        f"On {validation['rows']:,} texts: macro-F1 {100 * validation['macro_f1']:.1f} "
-        f"({100 * manifest.metrics['float32_macro_f1']:.1f} in float32), precision "
-        f"{100 * validation['precision']:.1f}, recall {100 * validation['recall']:.1f} and ROC AUC "
-        f"{validation['roc_auc']:.3f}. These texts also chose the epoch and the calibration, so expect a "
-        "little less on new ones.",
-        "## Limits",
-        f"- Scores are calibrated for texts of which {manifest.base_rate:.0%} are "
-        f"sarcastic, and a text is flagged from {manifest.threshold:.2f}. Where sarcasm is rarer, more "
-        "flags are wrong.\n"
+
+
+def _limits(manifest: Manifest) -> str:
+    return (
+        f"## Limits\n\n- Scores are calibrated for texts of which {manifest.base_rate:.0%} are sarcastic, "
+        f"and a text is flagged from {manifest.threshold:.2f}. Where sarcasm is rarer, more flags are wrong; "
+        "`--base-rate` corrects for that.\n"
         f"- It reads {manifest.max_tokens} tokens at a time; a longer text gets the mean of its windows.\n"
         f"- It scores texts in these scripts only: {', '.join(manifest.scripts).title()}.\n"
-        "- It knows nothing of the author, or of events outside the text.",
-    ]
-    corpora = dict.fromkeys(corpus for stage in manifest.stages for corpus in stage["corpora"])
-    if corpora:
-        sources = {corpus: CATALOGUE[corpus].source for corpus in corpora}
-        credit = [(corpus, s.citation, s.labelled_by, s.licence) for corpus, s in sources.items()]
-        sections += [
-            "## Data",
-            markdown_table(("Corpus", "Citation", "Source labelled by", "Licence"), credit),
-        ]
-    return "\n\n".join(sections) + "\n"
+        "- It knows nothing of the author, or of events outside the text."
+    )
+
+
+def _data(manifest: Manifest) -> str:
+    sources = {name: CATALOGUE[name].source for stage in manifest.stages for name in stage["corpora"]}
+    credit = [(name, s.citation, s.labelled_by, s.licence) for name, s in sources.items()]
+    table = markdown_table(("Corpus", "Citation", "Source labelled by", "Licence"), credit)
+    return f"## Data\n\n{table}" if credit else ""
 
 
 def markdown_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -5,14 +5,14 @@ from dataclasses import asdict, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from deadpan.corpora.examples import SARCASTIC
+from deadpan.corpora.examples import SARCASTIC, UNLABELLED
 from deadpan.detector.detector import Detector, calibrate, sigmoid
-from deadpan.detector.manifest import Manifest, log_odds
+from deadpan.detector.manifest import Manifest
 from deadpan.detector.prevalence import CUTS, ErrorRates, measure_kinds
 from deadpan.evaluation.metrics import Metrics, sarcasm_metrics
 from deadpan.support.errors import DeadpanError, InputError
 from deadpan.support.messages import say
-from deadpan.training.export.calibration import Floats, fit_calibration, macro_f1_threshold
+from deadpan.training.export.calibration import Floats, fit_calibration, fit_to_scores, macro_f1_threshold
 from deadpan.training.export.graph import build_graph
 from deadpan.training.export.smoothing import smoothing_factors
 from deadpan.training.network.classifier import Classifier
@@ -25,11 +25,13 @@ MOST_MACRO_F1_LOST = 0.005
 _MOST_PLAIN_NOISE = 0.1
 _SMOOTHING_TEXTS = 32
 _LEAST_SPREAD = 0.01  # of logits; any less and the model gives every text the same answer
+_REMEDY = "so no model was written; check the labels, add rows, or try another --seed"
 
 
 def export(
-    model: Classifier, manifest: Manifest, tokenizer_json: str, target: Stage, rule: ThresholdRule
-) -> Detector:
+    model: Classifier, manifest: Manifest, tokenizer_json: str, target: Stage, rule: ThresholdRule | Manifest
+) -> tuple[Manifest, bytes]:
+    """The finished manifest and the graph. A student's `rule` is its teacher's manifest."""
     validation = target.dataset.splits["validation"]
     texts, contexts = [row.text for row in validation], [row.context for row in validation]
 
@@ -40,20 +42,33 @@ def export(
     exact_graph = build_graph(model, int8=False)
     exact_logits = run(exact_graph)
     scored = ~np.isnan(exact_logits)
-    truth = np.array([row.label == SARCASTIC for row in validation])[scored]
-    calibrated = _calibrated(manifest, exact_logits[scored], truth, rule)
+    truth = np.array([row.label == SARCASTIC for row in target.validation])[scored]
+    if not exact_logits[scored].std() >= _LEAST_SPREAD:
+        raise DeadpanError(f"Training collapsed to one answer for every text, {_REMEDY}.")
+    if isinstance(rule, Manifest):
+        teacher_scores = np.array([row.teacher_score for row in target.validation])
+        calibrated = _like_its_teacher(manifest, exact_logits[scored], teacher_scores[scored], rule)
+    else:
+        calibrated = _calibrated(manifest, exact_logits[scored], truth, rule)
+    is_labelled = all(row.label != UNLABELLED for row in validation)
 
     def judge(logits: Floats) -> Metrics:
         return sarcasm_metrics(truth, calibrate(calibrated, logits[scored]), calibrated.threshold)
 
     exact = judge(exact_logits)
 
-    def finished(precision: str, graph: bytes, logits: Floats) -> Detector:
-        metrics = {"validation": asdict(judge(logits)), "float32_macro_f1": exact.macro_f1}
-        cuts = [(log_odds(score) - calibrated.intercept) / calibrated.slope for score in CUTS]
+    def finished(precision: str, graph: bytes, logits: Floats) -> tuple[Manifest, bytes]:
+        metrics = {
+            "validation": asdict(judge(logits)),
+            "float32_macro_f1": exact.macro_f1,
+            "against": "labels" if is_labelled else "teacher",
+        }
+        cuts = calibrated.logits_at(CUTS)
         rates = ErrorRates(cuts, measure_kinds("validation", logits[scored], truth, cuts))
-        described = replace(calibrated, precision=precision, metrics=metrics, error_rates=rates)
-        return Detector(described, tokenizer_json, graph)
+        known = is_labelled and len(rates.kinds) == 2  # agreement with a teacher says nothing of errors
+        return replace(
+            calibrated, precision=precision, metrics=metrics, error_rates=rates if known else None
+        ), graph
 
     sample = [row.in_context for row in target.validation[:_SMOOTHING_TEXTS]]
     for precision, smooth in (("int8", False), ("int8-smoothed", True)):
@@ -72,17 +87,25 @@ def export(
     return finished("float32", exact_graph, exact_logits)
 
 
+def _like_its_teacher(manifest: Manifest, logits: Floats, scores: Floats, teacher: Manifest) -> Manifest:
+    slope, intercept = fit_to_scores(logits, scores)
+    if slope <= 0:
+        raise DeadpanError(f"The student did not learn to follow its teacher, {_REMEDY}.")
+    return replace(
+        manifest, slope=slope, intercept=intercept, threshold=teacher.threshold, base_rate=teacher.base_rate
+    )
+
+
 def _calibrated(
     manifest: Manifest, logits: Floats, truth: NDArray[np.bool_], rule: ThresholdRule
 ) -> Manifest:
-    remedy = "so no model was written; check the labels, add rows, or try another --seed"
     if len(set(truth)) < 2:
         raise InputError("The validation texts that can be scored are all of one class; add labelled rows.")
-    if not logits.std() >= _LEAST_SPREAD:
-        raise DeadpanError(f"Training collapsed to one answer for every text, {remedy}.")
     slope, intercept = fit_calibration(logits, truth)
     if slope <= 0:
-        raise DeadpanError(f"The trained model does no better than chance on the validation texts, {remedy}.")
+        raise DeadpanError(
+            f"The trained model does no better than chance on the validation texts, {_REMEDY}."
+        )
     manifest = replace(manifest, slope=slope, intercept=intercept, base_rate=float(truth.mean()))
     thresholds = {
         "argmax": float(sigmoid(np.array(intercept))),  # where the uncalibrated softmax changes its mind

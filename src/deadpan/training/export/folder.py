@@ -8,7 +8,14 @@ from safetensors import SafetensorError
 from safetensors.torch import save_file
 
 from deadpan.detector import Detector
-from deadpan.detector.manifest import ADAPTER_FILE, CARD_FILE, GRAPH_FILE, MANIFEST_FILE, TOKENIZER_FILE
+from deadpan.detector.manifest import (
+    ADAPTER_FILE,
+    CARD_FILE,
+    GRAPH_FILE,
+    MANIFEST_FILE,
+    SEEN_FILE,
+    TOKENIZER_FILE,
+)
 from deadpan.support.atomic import atomically
 from deadpan.support.errors import DeadpanError, InputError
 from deadpan.training.export.card import write_card
@@ -17,7 +24,7 @@ from deadpan.training.transfer import Trained
 
 HEAD_FILE = "head.safetensors"
 _FILES_OF_A_MODEL = {
-    *(MANIFEST_FILE, GRAPH_FILE, TOKENIZER_FILE, CARD_FILE, HEAD_FILE, ADAPTER_FILE),
+    *(MANIFEST_FILE, GRAPH_FILE, TOKENIZER_FILE, CARD_FILE, HEAD_FILE, ADAPTER_FILE, SEEN_FILE),
     *("config.json", "model.safetensors", "tokenizer_config.json", ".DS_Store"),
 }
 
@@ -52,6 +59,7 @@ def write_folder(folder: Path, detector: Detector, trained: Trained, pretrained:
         pretrained.tokenizer.save_pretrained(new)
         (new / TOKENIZER_FILE).write_text(detector.tokenizer_json, "utf-8")
         (new / GRAPH_FILE).write_bytes(detector.graph)
+        (new / SEEN_FILE).write_bytes(detector.seen)
         (new / MANIFEST_FILE).write_text(detector.manifest.to_json(), "utf-8")
         (new / CARD_FILE).write_text(write_card(folder.resolve().name, detector.manifest), "utf-8")
         for weights in new.glob("*.safetensors"):  # safetensors makes them readable by their owner alone

@@ -15,6 +15,7 @@ from deadpan.detector.manifest import (
     ADAPTER_FILE,
     GRAPH_FILE,
     MANIFEST_FILE,
+    SEEN_FILE,
     TOKENIZER_FILE,
     Hollow,
     Manifest,
@@ -52,4 +53,5 @@ def write_hollow(trained: Path, folder: Path) -> None:
     (folder / MANIFEST_FILE).write_text(replace(manifest, hollow=hollow).to_json(), "utf-8")
     (folder / GRAPH_FILE).write_bytes(graph.SerializeToString())
     (folder / ADAPTER_FILE).write_bytes(save(adapter))
-    shutil.copyfile(trained / TOKENIZER_FILE, folder / TOKENIZER_FILE)
+    for name in (TOKENIZER_FILE, SEEN_FILE):
+        shutil.copyfile(trained / name, folder / name)

@@ -28,7 +28,7 @@ class Adapter(nn.Module):
 
     def merge_into(self, encoder: nn.Module) -> dict[str, Tensor]:
         """Change the encoder's own weights, and return the adapter as it is stored, in float16."""
-        stored = {}
+        stored: dict[str, Tensor] = {}
         for name, place in self._places.items():
             up, down = self.up[place].detach().half(), self.down[place].detach().half()
             weight = encoder.get_parameter(f"{name}.weight")

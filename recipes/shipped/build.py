@@ -1,0 +1,66 @@
+"""Rebuild the shipped models and their cards: python recipes/shipped/build.py [accurate] [fast]
+
+It needs every corpus under $DEADPAN_DATA, and goes on from where it was stopped. The whole models, with
+their float32 weights, are kept in models/, and one that is already there is not trained again.
+"""
+
+import shutil
+import sys
+import tomllib
+from dataclasses import replace
+from pathlib import Path
+
+from findings import findings
+from trial import Trial, truth_of
+
+import deadpan
+from deadpan.detector.loading import SHIPPED_MODELS
+from deadpan.detector.manifest import CARD_FILE, GRAPH_FILE, MANIFEST_FILE, SEEN_FILE, TOKENIZER_FILE
+from deadpan.detector.prevalence import CUTS, ErrorRates, measure_kinds
+from deadpan.training.export.card import write_card
+from deadpan.training.export.hollow import write_hollow
+
+HERE = Path(__file__).parent
+TRAINED = HERE.parent.parent / "models"
+BASE_RATE = 0.3
+
+
+def train(name: str) -> None:
+    options = {"recipe": HERE / f"{name}.toml", "context_column": "context", "out": TRAINED / name}
+    if name == "accurate":
+        deadpan.train(HERE / "mixture.toml", **options)
+    else:
+        deadpan.distill(TRAINED / "accurate", HERE / "lessons.toml", **options)
+
+
+def ship(name: str) -> None:
+    trained, shipped = TRAINED / name, SHIPPED_MODELS / name
+    shipped.mkdir(exist_ok=True)
+    if name == "accurate":
+        write_hollow(trained, shipped)
+    else:
+        for file in (MANIFEST_FILE, GRAPH_FILE, TOKENIZER_FILE, SEEN_FILE):
+            shutil.copyfile(trained / file, shipped / file)
+
+    trial = Trial(deadpan.load(name, base_rate=BASE_RATE))
+    manifest = replace(trial.detector.manifest, error_rates=error_rates(trial))
+    trial.detector.manifest = manifest
+    (shipped / MANIFEST_FILE).write_text(manifest.to_json(), "utf-8")
+    (shipped / CARD_FILE).write_text(write_card(name, manifest, *findings(trial)), "utf-8")
+
+
+def error_rates(trial: Trial) -> ErrorRates:
+    """For each corpus on its own, where training measured them on the mixture as a whole."""
+    cuts, kinds = trial.detector.manifest.logits_at(CUTS), []
+    for corpus in tomllib.loads((HERE / "mixture.toml").read_text()):
+        kinds += measure_kinds(
+            corpus, trial.logits(corpus, "validation"), truth_of(corpus, "validation"), cuts
+        )
+    return ErrorRates(cuts, kinds)
+
+
+if __name__ == "__main__":
+    for model in sys.argv[1:] or ("accurate", "fast"):
+        if not (TRAINED / model).exists():
+            train(model)
+        ship(model)

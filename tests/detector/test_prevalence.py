@@ -1,0 +1,30 @@
+import numpy as np
+import pytest
+
+from deadpan.detector.prevalence import ErrorRates, estimate_share, measure_kinds
+
+CUTS = [-3, -2, -1, 0, 1, 2]
+# The mean logit of each source's sincere and sarcastic texts.
+SOURCES = {"forum": (-1.0, 1.0), "help desk": (-4.0, 1.0)}
+
+
+def draw(chance, source, share, rows):
+    truth = chance.random(rows) < share
+    return chance.normal(np.array(SOURCES[source])[truth.astype(int)], 1.2), truth
+
+
+@pytest.mark.parametrize("source", SOURCES)
+@pytest.mark.parametrize("share", [0, 0.03, 0.4, 0.9])
+def test_the_interval_holds_the_true_share_where_the_share_flagged_is_off(source, share):
+    chance, estimates = np.random.default_rng(0), []
+    for _ in range(20):
+        kinds = [
+            kind for name in SOURCES for kind in measure_kinds(name, *draw(chance, name, 0.5, 1500), CUTS)
+        ]
+        logits, _ = draw(chance, source, share, 3000)
+        estimates.append(
+            estimate_share(ErrorRates(CUTS, kinds), 3000, [(logits >= cut).sum() for cut in CUTS])
+        )
+    assert sum(low <= share <= high for _, low, high in estimates) >= 18
+    assert np.mean([estimate.share for estimate in estimates]) == pytest.approx(share, abs=0.02)
+    assert np.mean([high - low for _, low, high in estimates]) < 0.2
