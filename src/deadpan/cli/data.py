@@ -1,5 +1,7 @@
 """`deadpan data`."""
 
+import json
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +11,9 @@ from deadpan.cli import options
 from deadpan.support.messages import say
 
 app = typer.Typer(
-    help="List, fetch and export the public corpora.", no_args_is_help=True, rich_markup_mode=None
+    help="List, fetch and export the public corpora, and audit any labelled data.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
 )
 Name = Annotated[str, typer.Argument(metavar="NAME", help="A name from `deadpan data list`.")]
 
@@ -57,3 +61,33 @@ def export(
 
     for path, rows in export_splits(load_corpus(name), output, overwrite=overwrite).items():
         say(f"Wrote {rows:,} rows to {path}")
+
+
+@app.command("audit")
+def audit_data(
+    data: options.Data,
+    text_column: options.TextColumn = None,
+    label_column: options.LabelColumn = None,
+    context_column: options.ContextColumn = None,
+    sarcastic_label: options.SarcasticLabel = None,
+    encoding: options.Encoding = None,
+    input_format: options.InputFormat = None,
+    sheet: options.Sheet = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Look for duplicates, conflicting labels, overlap between splits, and what gives the label away."""
+    from deadpan.corpora.audit import audit, audit_lines
+    from deadpan.corpora.audit.loading import load_any_labels
+    from deadpan.corpora.labelled import FileOptions
+
+    file_options = FileOptions(
+        text_column=text_column,
+        label_column=label_column,
+        context_column=context_column,
+        sarcastic_label=sarcastic_label,
+        encoding=encoding,
+        input_format=input_format,
+        sheet=sheet,
+    )
+    result = audit(load_any_labels(data, file_options))
+    print(json.dumps(asdict(result)) if as_json else "\n".join(audit_lines(result)))
