@@ -1,9 +1,15 @@
-"""Classification metrics in NumPy, so that the base install can evaluate."""
+"""Classification metrics in NumPy, so that the base install can evaluate.
+
+A score of NaN means that the row was not scored: it is never flagged, and it ranks below every score.
+"""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,31 +33,63 @@ def confusion(truth: ArrayLike, predicted: ArrayLike, classes: int = 2) -> NDArr
 
 def macro_f1(counts: NDArray[np.intp]) -> float:
     """The mean F1 of the classes that occur, in the truth or in the predictions."""
-    mentions = counts.sum(axis=0) + counts.sum(axis=1)
-    return float(np.mean(2 * counts.diagonal()[mentions > 0] / mentions[mentions > 0]))
+    return float(_f1_scores(counts)[1])
+
+
+def verdict_metrics(counts: NDArray[Any]) -> dict[str, Floats]:
+    """Every metric but ROC AUC, of one 2 × 2 confusion matrix or of a stack of them."""
+    rows, hits, flagged = counts.sum(axis=(-2, -1)), counts[..., 1, 1], counts[..., 1].sum(axis=-1)
+    f1_of_each, mean_f1 = _f1_scores(counts)
+    return {
+        "accuracy": _ratio(counts[..., 0, 0] + hits, rows),
+        "macro_f1": mean_f1,
+        "sarcastic_f1": f1_of_each[..., 1],
+        "precision": _ratio(hits, flagged),
+        "recall": _ratio(hits, counts[..., 1, :].sum(axis=-1)),
+        "flagged": _ratio(flagged, rows),
+    }
 
 
 def roc_auc(truth: ArrayLike, scores: ArrayLike) -> float | None:
     """The chance that a sarcastic text outscores a sincere one, a tie counting half."""
-    sarcastic, scores = np.asarray(truth, dtype=bool), np.asarray(scores)
-    positives, negatives = scores[sarcastic], np.sort(scores[~sarcastic])
-    if not len(positives) or not len(negatives):
+    sarcastic = np.asarray(truth, dtype=bool)
+    if sarcastic.all() or not sarcastic.any():
         return None
-    outscored = np.searchsorted(negatives, positives, "left") + np.searchsorted(negatives, positives, "right")
-    return float(outscored.mean() / 2 / len(negatives))
+    return float(placements(sarcastic, scores)[sarcastic].mean())
+
+
+def placements(sarcastic: NDArray[np.bool_], scores: ArrayLike) -> Floats:
+    """For each row, the share of the other class that it is rightly ranked against.
+
+    Their mean over either class is the ROC AUC.
+    """
+    ranks = np.unique(rankable(scores), return_inverse=True)[1]
+
+    def share_below(rows: NDArray[np.bool_]) -> Floats:
+        ties = np.bincount(ranks[rows], minlength=ranks.max() + 1)
+        return _ratio(ties.cumsum() - ties / 2, rows.sum())[ranks]
+
+    return np.where(sarcastic, share_below(~sarcastic), 1 - share_below(sarcastic))
+
+
+def rankable(scores: ArrayLike) -> Floats:
+    numbers = np.asarray(scores, dtype=float)
+    return np.where(np.isnan(numbers), -np.inf, numbers)
 
 
 def sarcasm_metrics(truth: ArrayLike, scores: ArrayLike, threshold: float) -> Metrics:
     counts = confusion(truth, np.asarray(scores) >= threshold)
-    (_, false_alarms), (misses, hits) = counts.tolist()
-    rows = int(counts.sum())
-    return Metrics(
-        rows=rows,
-        accuracy=1 - (false_alarms + misses) / rows,
-        macro_f1=macro_f1(counts),
-        sarcastic_f1=2 * hits / max(1, 2 * hits + false_alarms + misses),
-        precision=hits / max(1, hits + false_alarms),
-        recall=hits / max(1, hits + misses),
-        roc_auc=roc_auc(truth, scores),
-        flagged=(hits + false_alarms) / rows,
-    )
+    figures = {name: float(value) for name, value in verdict_metrics(counts).items()}
+    return Metrics(rows=int(counts.sum()), roc_auc=roc_auc(truth, scores), **figures)
+
+
+def _f1_scores(counts: NDArray[Any]) -> tuple[Floats, Floats]:
+    """Each class's, and their mean."""
+    mentions = counts.sum(axis=-2) + counts.sum(axis=-1)
+    of_each = _ratio(2 * counts.diagonal(axis1=-2, axis2=-1), mentions)
+    return of_each, _ratio(of_each.sum(axis=-1), (mentions > 0).sum(axis=-1))
+
+
+def _ratio(part: ArrayLike, whole: ArrayLike) -> Floats:
+    """0 where the whole is, as its part then is too."""
+    return np.asarray(np.divide(part, np.where(np.equal(whole, 0), 1, whole)))
