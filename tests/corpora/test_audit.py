@@ -91,6 +91,11 @@ def test_an_absence_can_give_the_label_away():
     assert (cue.feature, cue.present, cue.label) == ("#tv", False, "sincere")
 
 
+def test_a_context_that_only_one_label_has_is_found():
+    rows = [row._replace(context="a parent" * row.label) for row in noise(100)]
+    assert main_findings(dataset(rows))[0].endswith("given away by a context")
+
+
 def test_a_word_in_every_row_of_a_small_class_is_found():
     rows = planted(noise(150, weights=(9, 1)), "satire {}", shares=(0, 1))
     assert main_findings(dataset(rows))[0].endswith("given away by the word 'satire'")

@@ -1,4 +1,5 @@
 import json
+import random
 
 import pytest
 
@@ -72,6 +73,16 @@ def test_a_mistake_names_its_remedy(deadpan_cli, write_csv, tmp_path, options, r
     path = write_csv(tmp_path / "p.csv", rows, ("text", "label", "p", "margin", "blank"))
     status, output, messages = deadpan_cli("evaluate", path, *options)
     assert (status, output) == (2, "") and remedy in messages.splitlines()[-1]
+
+
+def test_a_coin_is_not_praised(write_csv, tmp_path):
+    chance = random.Random(0)
+    path = write_csv(
+        tmp_path / "p.csv", [(i % 3 == 0, chance.random()) for i in range(600)], ("label", "coin")
+    )
+    report = deadpan.evaluate(None, path, scores_column="coin")
+    assert report.intervals["macro_f1"].low > report.majority.macro_f1
+    assert "can't tell column coin from guessing" in str(report) and "better" not in str(report)
 
 
 def test_a_corpus_has_no_scores():

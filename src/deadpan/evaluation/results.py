@@ -34,6 +34,7 @@ class Majority(Metrics):
     """What giving every row the commoner label would reach."""
 
     label: str
+    accuracy_difference: Difference  # how far the model on trial is above it
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,7 +70,7 @@ def make_report(trial: Trial) -> Report:
         markers_kept=0 if all(are_models) else trial.marked,
         seen_left_out=0 if trial.keeps_seen else trial.seen,
         seen_kept=trial.seen if trial.keeps_seen else 0,
-        majority=_majority(trial),
+        majority=_majority(trial, own),
         comparison=_comparison(trial, own, others[0]) if others else None,
     )
 
@@ -88,12 +89,16 @@ def _result(trial: Trial, scores: Scores) -> dict[str, Any]:
 
 
 def _comparison(trial: Trial, own: Scores, other: Scores) -> Comparison:
-    thresholds = own.threshold, other.threshold
-    differences = paired_differences(trial.sarcastic, own.values, other.values, thresholds)
-    return Comparison(**_result(trial, other), differences=differences)
+    return Comparison(**_result(trial, other), differences=_differences(trial, own, other))
 
 
-def _majority(trial: Trial) -> Majority:
+def _majority(trial: Trial, own: Scores) -> Majority:
     label = int(trial.sarcastic.mean() > 0.5)
-    metrics = sarcasm_metrics(trial.sarcastic, np.full(len(trial.sarcastic), label), 0.5)
-    return Majority(**vars(metrics), label=SARCASM_LABELS[label])
+    always = Scores(SARCASM_LABELS[label], np.full(len(trial.sarcastic), float(label)), threshold=0.5)
+    metrics = sarcasm_metrics(trial.sarcastic, always.values, always.threshold)
+    difference = _differences(trial, own, always)["accuracy"]
+    return Majority(**vars(metrics), label=always.name, accuracy_difference=difference)
+
+
+def _differences(trial: Trial, own: Scores, other: Scores) -> dict[str, Difference]:
+    return paired_differences(trial.sarcastic, own.values, other.values, (own.threshold, other.threshold))

@@ -79,25 +79,27 @@ def figure_table(report: "Report") -> tuple[list[str], dict[str, list[Figure]]]:
 
 
 def verdicts(report: "Report") -> list[str]:
-    """Whether the model beats its rivals, on the one metric that is named in advance: macro-F1."""
-    own, *others = names(report)
-    metric = "macro_f1" if "macro_f1" in report.intervals else "accuracy"
+    """Each on one metric that is fixed in advance, since one of seven often differs by luck."""
+    (own, *others), majority = names(report), report.majority
+    has_both_classes = report.roc_auc is not None
     lines = []
-    if metric == "macro_f1":
-        baseline, (low, high) = report.majority.macro_f1, report.intervals[metric]
-        lines.append(
-            _verdict(own, f"always answering {report.majority.label}", low - baseline, high - baseline)
-        )
     if report.comparison:
-        lines.append(_verdict(own, others[0], *report.comparison.differences[metric][1:]))
-    return [f"On {METRIC_NAMES[metric]}, {line}." for line in lines]
+        metric = "macro_f1" if has_both_classes else "accuracy"
+        lines.append(_verdict(metric, own, others[0], *report.comparison.differences[metric][1:]))
+    if has_both_classes:  # not on macro-F1, where even a coin beats the majority
+        lines.append(
+            _verdict("roc_auc", own, "guessing", *(end - 0.5 for end in report.intervals["roc_auc"]))
+        )
+        always = f"always answering {majority.label}"
+        lines.append(_verdict("accuracy", own, always, *majority.accuracy_difference[1:]))
+    return lines
 
 
 def notes(report: "Report") -> list[str]:
     named = list(zip(names(report), contenders(report), strict=True))
     cuts = " and ".join(f"{result.threshold:.3g} for {name}" for name, result in named)
     paired = ", paired for the difference" if report.comparison else ""
-    lines = [f"Ranges are 95% bootstrap intervals{paired}. Texts are flagged from a score of {cuts}."]
+    lines = [f"Ranges are 95% bootstrap intervals{paired}.", f"Texts are flagged from a score of {cuts}."]
     rarer = min(report.sarcastic_rows, report.rows - report.sarcastic_rows)
     if not rarer:
         lines.append(
@@ -114,7 +116,8 @@ def notes(report: "Report") -> list[str]:
     return lines + [f"Rows {which}: {count:,}" for which, count in counts.items() if count]
 
 
-def _verdict(name: str, rival: str, low: float, high: float) -> str:
-    if low > 0:
-        return f"{name} is better than {rival}"
-    return f"{name} is worse than {rival}" if high < 0 else f"these rows can't tell {name} from {rival}"
+def _verdict(metric: str, name: str, rival: str, low: float, high: float) -> str:
+    """`low` and `high` bound how far the model is above its rival."""
+    if low <= 0 <= high:
+        return f"On {METRIC_NAMES[metric]}, these rows can't tell {name} from {rival}."
+    return f"On {METRIC_NAMES[metric]}, {name} is {'better' if low > 0 else 'worse'} than {rival}."

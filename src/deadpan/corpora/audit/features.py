@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from deadpan.corpora.examples import Example
 from deadpan.support.errors import quoted
 
 # A feature is a token as written, in lower case, or one of these descriptions. Only they hold a space.
@@ -22,13 +23,13 @@ _TOKEN = re.compile(r"[#@]?\w+(?:['’]\w+)?|\S")
 _LINK = re.compile(r"https?://\S+")
 
 
-def features_of(text: str) -> set[str]:
-    lower = text.lower()
+def features_of(example: Example) -> set[str]:
+    text, lower = example.text, example.text.lower()
     features = {name for name, habit in _HABITS.items() if habit.search(lower)}
     features.update(_TOKEN.findall(_LINK.sub(" ", lower) if "a link" in features else lower))
     features.update(name for length, name in _LENGTHS.items() if len(text) > length)
     trimmed = text.strip()
-    habits = {
+    plain_checks = {
         "a leading space": text[:1].isspace(),
         "a trailing space": text[-1:].isspace(),
         "a capital letter": lower != text,
@@ -37,8 +38,9 @@ def features_of(text: str) -> set[str]:
         "a closing full stop": trimmed.endswith("."),
         "a letter or digit at the end": trimmed[-1:].isalnum(),
         "a character outside ASCII": not text.isascii(),
+        "a context": bool(example.context.strip()),
     }
-    features.update(name for name, holds in habits.items() if holds)
+    features.update(name for name, holds in plain_checks.items() if holds)
     return features
 
 

@@ -95,7 +95,7 @@ def _leaning_features(examples: Sequence[Example], labels: Sequence[str]) -> Ite
     """Each common feature that goes with a label beyond chance."""
     counts: dict[int, Counter[str]] = defaultdict(Counter)
     for example in examples:
-        counts[example.label].update(features_of(example.text))
+        counts[example.label].update(features_of(example))
     totals = Counter[str]()
     for own in counts.values():
         totals.update(own)
@@ -151,6 +151,6 @@ def _rows_with(features: set[str], examples: Sequence[Example]) -> dict[str, set
     """A second pass, since keeping every text's features would take many times the texts' memory."""
     rows: dict[str, set[int]] = {feature: set() for feature in features}
     for row, example in enumerate(examples if features else ()):
-        for feature in features_of(example.text) & features:
+        for feature in features_of(example) & features:
             rows[feature].add(row)
     return rows

@@ -33,7 +33,7 @@ def main_findings(dataset: Dataset) -> list[str]:
 
 
 def audit_lines(result: Audit) -> list[str]:
-    lines = [f"{result.data}: {result.rows:,} rows", *_indented(_split_lines(result))]
+    lines = [f"{result.data}: {_counted(result.rows, 'row')}", *_indented(_split_lines(result))]
     findings = list(_findings(result))
     for summary, details, advice, _ in findings:
         lines += ["", f"{summary[0].upper()}{summary[1:]}.", *_indented([*details, advice])]
@@ -95,10 +95,11 @@ def _findings(result: Audit) -> Iterator[_Finding]:
 
 def _giveaways(leaks: Leaks) -> _Finding:
     named = list(dict.fromkeys(cue.description for cue in leaks.giveaways))
-    more = f" and {len(named) - 3:,} more" if len(named) > 3 else ""
+    *first, last = named if len(named) <= 3 else [*named[:3], f"{len(named) - 3:,} more"]
+    listed = f"{', '.join(first)} and {last}" if first else last
     share, right = leaks.covered / leaks.texts, leaks.right / leaks.covered
     return _Finding(
-        f"in {share:.1%} of the texts, the label is given away by {', '.join(named[:3])}{more}",
+        f"in {share:.1%} of the texts, the label is given away by {listed}",
         [*_cue_lines(leaks.giveaways), f"Where they apply, such rules are right {right:.1%} of the time."],
         "Unless new texts will show the same, remove the cause: a model will learn it in place of the task.",
         is_main=share >= _NOTABLE_SHARE,

@@ -34,7 +34,9 @@ def learning_curves(report: Report, trial: Trial) -> Markup:
         stages = scores.manifest.stages if scores.manifest else []
         for number, stage in enumerate(stages, 1):
             if stage.get("epochs"):
-                title = tag("h3", f"{name}, stage {number} of {len(stages)}: {stage.get('data', '')}")
+                title = tag(
+                    "h3", f"{name}, stage {number} of {len(stages)}: {stage.get('data', '')}", class_="stage"
+                )
                 parts += [title, _stage_curves(stage["epochs"])]
     about = "From the record of training, on each stage's own data. A stage keeps its best epoch."
     return section("Learning curves", about, *parts) if parts else NOTHING

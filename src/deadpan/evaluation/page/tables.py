@@ -11,13 +11,13 @@ from deadpan.evaluation.trial import Trial
 from deadpan.evaluation.wording import METRIC_NAMES, contenders, figure_table, names, notes
 
 _MEANINGS = {
-    "accuracy": "right verdicts, of all rows",
+    "accuracy": "verdicts that are right",
     "macro_f1": "the mean of both classes' F1",
-    "sarcastic_f1": "balances the next two",
-    "precision": "sarcastic, of those flagged",
-    "recall": "flagged, of those sarcastic",
-    "roc_auc": "ranking, at any threshold",
-    "flagged": "of all rows",
+    "sarcastic_f1": "precision and recall in one",
+    "precision": "flags that are right",
+    "recall": "sarcasm that is caught",
+    "roc_auc": "how often sarcasm outscores sincerity",
+    "flagged": "rows called sarcastic",
 }
 _BY_THRESHOLD = ("flagged", "precision", "recall", "sarcastic_f1", "macro_f1")
 _CELL_NAMES = (("rightly passed", "false alarms"), ("missed", "caught"))
@@ -35,7 +35,8 @@ def metric_table(report: Report) -> Markup:
         for metric, cells in figures.items()
     ]
     remarks = tag("ul", *(tag("li", note) for note in notes(report)), class_="notes")
-    return section("Metrics", "Each runs from 0 to 1.", table(["", *heads], rows), remarks)
+    shown = tag("div", table(["", *heads], rows), class_="metrics")
+    return section("Metrics", "Each runs from 0 to 1.", shown, remarks)
 
 
 def confusion_matrices(report: Report) -> Markup:
@@ -57,7 +58,7 @@ def threshold_table(report: Report, trial: Trial) -> Markup:
         rows.append(row(f"{cut:.3g}", shown, "in-use" if cut == scores.threshold else None))
     about = (
         f"What {names(report)[0]} would reach at other thresholds; the one in use is marked. "
-        "One that you choose here will do a little worse on new texts."
+        "One that you choose here may do a little worse on new texts."
     )
     return section(
         "Thresholds", about, table(["from score", *(METRIC_NAMES[name] for name in metrics)], rows)
