@@ -27,7 +27,7 @@ def test_a_pipe_gets_the_usual_line_and_then_the_strongest_words(deadpan_cli):
     verdict, first, *_ = deadpan_cli("predict", TEXT, "--explain")[1].splitlines()
     [strongest] = deadpan.load().explain(TEXT).strongest(1)
     assert verdict + "\n" == deadpan_cli("predict", TEXT)[1]
-    assert first.split() == [f"{strongest.weight:+.2f}", strongest.text.replace("\x1b", "\\x1b")]
+    assert first.split() == [f"{strongest.weight:+.3f}", strongest.text.replace("\x1b", "\\x1b")]
 
 
 def test_a_terminal_gets_our_colours_and_none_of_the_texts(deadpan_cli, monkeypatch):

@@ -71,9 +71,19 @@ def test_a_long_text_points_to_the_passage_in_one_batch(detector):
     assert model.calls == 1
 
 
+def test_a_passages_weight_is_exact_in_a_text_of_middling_length(detector):
+    text = f"{FILLER * 6}Oh great, and it was soaked through, just perfect! {FILLER * 6}"
+    explanation = detector.explain(text)
+    [strongest] = explanation.strongest(1)
+    assert len(explanation.spans) == 13
+    assert explanation.score - strongest.weight == pytest.approx(
+        detector.scores([without(text, [strongest])])[0]
+    )
+
+
 @pytest.mark.parametrize("unit", [FILLER, "a ", "No. ", "x", "🙄!", "a\n"])
 def test_work_grows_no_faster_than_the_text(detector, unit):
-    for length in (1_000, 10_000, 1_000_000):
+    for length in (2_500, 10_000, 1_000_000):
         text = unit * (length // len(unit))
         occlusion = Occlusion(detector.manifest, text, "a long parent " * 1000)
         work = sum(map(len, occlusion.texts[1:] + occlusion.contexts[1:]))
@@ -82,6 +92,7 @@ def test_work_grows_no_faster_than_the_text(detector, unit):
 
 @given(TEXTS)
 @example("x" * 1000)
+@example(f"{FILLER * 30}{' ' * 900}GREAT\n\n{FILLER}")
 @example(" " * 600 + "GREAT")
 def test_spans_are_slices_of_the_original_in_order_and_miss_nothing(detector, text):
     spans = explain(Keyword(detector.manifest), text).spans

@@ -13,10 +13,12 @@ from deadpan.detector.inputs import as_texts
 from deadpan.detector.manifest import Manifest, log_odds
 from deadpan.text.markers import find_marker, remove_markers
 
-# Leaving out each word of a whole text costs the square of its length. So a long text is explained by
-# passages, and each is left out of the section around it, which is about what a model reads at once.
+# Leaving out each word of a text costs the square of its length, so a long text is explained by passages.
+SHORT_CHARACTERS = 500
+SHORT_WORDS = 80
+# In a text longer than this, a passage is left out of the section around it, and not out of the whole.
+WHOLE_CHARACTERS = 2000
 SECTION_CHARACTERS = 500
-MAX_WORDS = 80
 CONTEXT_CHARACTERS_A_TOKEN = 16  # generous: the rest of a context is never read
 
 _WORD = re.compile(
@@ -73,7 +75,7 @@ class Occlusion:
         variants = [variant for parts in self._sections for variant in _variants(read, parts)]
         # Taking "the" out of "you forgot the /s" must not turn the text into a marked one.
         self.texts = [text, *map(remove_markers, variants)]
-        # A text of several windows is read without its context.
+        # A text of several sections leaves the model no room for a context, so nor may its sections.
         fits = len(self._sections) == 1
         parent = context[-manifest.max_tokens * CONTEXT_CHARACTERS_A_TOKEN :] if fits else ""
         self.contexts = [context] + [parent] * len(variants)
@@ -113,11 +115,13 @@ def _marker_range(text: str) -> Range | None:
 
 def _sections(text: str) -> list[list[Range]]:
     """The parts to leave out, in groups of about equal length."""
-    if len(text.strip()) <= SECTION_CHARACTERS:
+    if len(text.strip()) <= SHORT_CHARACTERS:
         words = [word.span() for word in _WORD.finditer(text)]
-        if len(words) <= MAX_WORDS:
+        if len(words) <= SHORT_WORDS:
             return [words] if words else []
     passages = [(found.start(), found.start() + len(found[0].rstrip())) for found in _PASSAGE.finditer(text)]
+    if len(text) <= WHOLE_CHARACTERS:
+        return [passages]
     size = len(text) / math.ceil(len(text) / SECTION_CHARACTERS)
     return [list(group) for _, group in groupby(passages, lambda passage: sum(passage) / 2 // size)]
 

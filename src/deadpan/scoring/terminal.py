@@ -19,7 +19,7 @@ from deadpan.tables.decoding import UNDECODED
 # Characters that would move the cursor, change colours or reverse the line.
 CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 SPANS_SHOWN = 5
-LEAST_WEIGHT = 0.005  # any less would print as 0.00
+FAINTEST_SHOWN = 0.1  # of the strongest span's weight
 
 
 def printable(text: str) -> str:
@@ -48,10 +48,11 @@ def explained_lines(
         if as_json:
             yield json.dumps({"text": text, **explained_fields(explanation)})
             continue
-        spans = [span for span in explanation.strongest(SPANS_SHOWN) if abs(span.weight) >= LEAST_WEIGHT]
+        ranked = explanation.strongest(SPANS_SHOWN)
+        spans = [span for span in ranked if abs(span.weight) > FAINTEST_SHOWN * abs(ranked[0].weight)]
         yield _plain_line(_highlighted(text, spans), explanation)
         for span in spans:
-            yield f"{span.weight:>+15.2f}  {printable(span.text)}"
+            yield f"{span.weight:>+15.3f}  {printable(span.text)}"
 
 
 def added_fields(prediction: Prediction) -> dict[str, Any]:
