@@ -32,7 +32,7 @@ def test_train_then_evaluate_then_predict(deadpan_cli, tiny, labelled_rows, writ
     assert all(word in messages for word in ("loss", "tokens/s", "left"))
 
     report = json.loads(deadpan_cli("evaluate", test, "--model", model, "--json", *columns)[1])
-    assert report["rows"] == 200
+    assert report["rows"] + report["seen_left_out"] == 200
     assert all(
         0.9 < report[k] <= 1
         for k in ("accuracy", "macro_f1", "sarcastic_f1", "precision", "recall", "roc_auc")

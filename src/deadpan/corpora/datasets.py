@@ -4,7 +4,7 @@ from pathlib import Path
 
 from deadpan.corpora.catalogue import is_catalogued, load_corpus
 from deadpan.corpora.examples import SARCASM_LABELS, Dataset, LabelUse
-from deadpan.corpora.labelled import FileOptions, read_labelled
+from deadpan.corpora.labelled import FileOptions, names_a_file, read_labelled
 from deadpan.corpora.mixture import load_mixture
 from deadpan.support.errors import InputError
 from deadpan.tables import write_table
@@ -18,12 +18,12 @@ def load_dataset(
 ) -> Dataset:
     """Contexts come only when asked for."""
     path = Path(data).expanduser()
+    if names_a_file(data):
+        return read_labelled(path, options, sarcasm=sarcasm, label_use=labels)
     if isinstance(data, str) and is_catalogued(data):
         dataset = load_corpus(data)
     elif path.suffix.lower() == ".toml":
         dataset = load_mixture(path, needs_labels=labels == "needed")
-    elif path.exists() or path.suffix or str(data) == "-":
-        return read_labelled(path, options, sarcasm=sarcasm, label_use=labels)
     else:
         raise InputError(
             f"{str(data)!r} is neither a file nor a corpus; `deadpan data list` shows the corpora."

@@ -17,6 +17,7 @@ GRAPH_FILE = "model.onnx"
 TOKENIZER_FILE = "tokenizer.json"
 CARD_FILE = "README.md"
 SEEN_FILE = "seen.bin"
+HEAD_FILE = "head.safetensors"
 ADAPTER_FILE = "adapter.safetensors"
 
 

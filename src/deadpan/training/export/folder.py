@@ -12,6 +12,7 @@ from deadpan.detector.manifest import (
     ADAPTER_FILE,
     CARD_FILE,
     GRAPH_FILE,
+    HEAD_FILE,
     MANIFEST_FILE,
     SEEN_FILE,
     TOKENIZER_FILE,
@@ -22,7 +23,6 @@ from deadpan.training.export.card import write_card
 from deadpan.training.network.pretrained import Pretrained
 from deadpan.training.transfer import Trained
 
-HEAD_FILE = "head.safetensors"
 _FILES_OF_A_MODEL = {
     *(MANIFEST_FILE, GRAPH_FILE, TOKENIZER_FILE, CARD_FILE, HEAD_FILE, ADAPTER_FILE, SEEN_FILE),
     *("config.json", "model.safetensors", "tokenizer_config.json", ".DS_Store"),

@@ -14,6 +14,7 @@ from deadpan.detector.filling import ENCODER_FILE, sha256_of
 from deadpan.detector.manifest import (
     ADAPTER_FILE,
     GRAPH_FILE,
+    HEAD_FILE,
     MANIFEST_FILE,
     SEEN_FILE,
     TOKENIZER_FILE,
@@ -53,5 +54,5 @@ def write_hollow(trained: Path, folder: Path) -> None:
     (folder / MANIFEST_FILE).write_text(replace(manifest, hollow=hollow).to_json(), "utf-8")
     (folder / GRAPH_FILE).write_bytes(graph.SerializeToString())
     (folder / ADAPTER_FILE).write_bytes(save(adapter))
-    for name in (TOKENIZER_FILE, SEEN_FILE):
+    for name in (TOKENIZER_FILE, SEEN_FILE, HEAD_FILE):
         shutil.copyfile(trained / name, folder / name)

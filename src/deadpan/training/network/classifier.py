@@ -12,6 +12,8 @@ from deadpan.training.network.architectures import ARCHITECTURES, Pooling
 from deadpan.training.network.linear import LinearLayers
 from deadpan.training.network.packed import PackedOperations
 
+_TOKENS_MULTIPLE = 32
+
 
 class Classifier(nn.Module):
     """Making a new one on the same encoder is the paper's transfer: the encoder stays, the head is fresh."""
@@ -26,8 +28,9 @@ class Classifier(nn.Module):
 
     def forward(self, batch: Sequence[Tokens]) -> Tensor:
         config, device = self.encoder.config, self.head.weight.device
-        ops = PackedOperations(self.encoder, self._linear, batch)
-        pooled = ARCHITECTURES[config.model_type](ops, config, self.pooling)
+        is_compiled = device.type == "cpu" and torch.is_autocast_enabled("cpu")
+        ops = PackedOperations(self.encoder, self._linear, _rounded_up(batch) if is_compiled else batch)
+        pooled = ARCHITECTURES[config.model_type](ops, config, self.pooling)[: len(batch)]
         with torch.autocast(device.type, enabled=False):  # bfloat16 logits would tie too often to rank
             logits: Tensor = self.head(pooled.float())
         return logits
@@ -46,6 +49,12 @@ class Classifier(nn.Module):
 
     def trainable_weights(self) -> dict[str, Tensor]:
         return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
+
+
+def _rounded_up(batch: Sequence[Tokens]) -> list[Tokens]:
+    """With a filler text. The CPU compiles and keeps bfloat16 kernels for every new number of tokens."""
+    length = _TOKENS_MULTIPLE - sum(len(tokens.ids) for tokens in batch) % _TOKENS_MULTIPLE
+    return [*batch, Tokens([0] * length, length)]
 
 
 def new_adapter(encoder: Any, rank: int, frozen_share: float) -> Adapter:
