@@ -25,7 +25,7 @@ RUNS = {
 
 def trial(corpus: str, encoder: str | None) -> dict[str, object]:
     with tempfile.TemporaryDirectory() as scratch:
-        detector = deadpan.train(corpus, encoder=encoder, out=Path(scratch, "model"))
+        detector = deadpan.train(corpus, encoder=encoder, via="none", out=Path(scratch, "model"))
     macro_f1 = deadpan.evaluate(detector, corpus).macro_f1
     return {"macro_f1": round(macro_f1, 4), "precision": detector.manifest.precision}
 

@@ -67,7 +67,9 @@ def ours(corpus: str, bfloat16: bool, onednn: bool = True) -> int:
 def trainer(corpus: str, bfloat16: bool, grouped: bool) -> int:
     pretrained, _, batches = prepare(corpus, grouped=grouped)
     rows = [
-        {"input_ids": t.ids, "label": label} for batch in batches for t, label in zip(*batch, strict=True)
+        {"input_ids": t.ids, "label": label}
+        for batch in batches
+        for t, label in zip(batch.inputs, batch.targets, strict=True)
     ]
     step_ends = []
 

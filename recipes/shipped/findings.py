@@ -16,7 +16,7 @@ from deadpan.text.identities import KINDS, swap_identities
 from deadpan.training.export.card import markdown_table
 
 SARCASM_TESTS = [
-    ("isarcasmeval", False), ("sarc", False), ("sarc", True), ("figlang-twitter", False),
+    ("isarcasmeval", False), ("sarc", False), ("figlang-twitter", False),
     ("figlang-twitter", True), ("figlang-reddit", False), ("figlang-reddit", True), ("ptacek", False),
     ("amazon-reviews", False), ("sarcasm-v2", False), ("sarctwitter-clean", False),
 ]  # fmt: skip

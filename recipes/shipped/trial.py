@@ -11,7 +11,7 @@ from deadpan.corpora.splits import sample
 from deadpan.detector.detector import calibrate
 
 # Tests use every row, but for these, which would take `accurate` as long as all the rest together.
-MOST_TEST_ROWS = {"imdb-praise-whole": 1000, "ptacek": 2000, "imdb-complaints": 1000}
+MOST_TEST_ROWS = {"imdb-praise-whole": 600, "ptacek": 2000, "imdb-complaints": 1000}
 MOST_VALIDATION_ROWS = {"sarc": 3000, "imdb-praise-whole": 150}
 
 

@@ -26,6 +26,7 @@ EXPECTED = {
     "imdb": (22390, 2487, 25000, "a3f5e0ba"),
     "imdb-paper": (40000, 5000, 5000, "d64f98fd"),
     "sarctwitter-authors": (716, 179, 99, "81a5958d"),
+    "sarctwitter-sent": (716, 179, 99, "773a0a28"),
     "sarctwitter-clean": (716, 179, 99, "b56a9947"),
     "sarcasm-v2-rq": (949, 236, 131, "61fe8a8e"),
     "sarcasm-v2-hyp": (798, 199, 110, "b52f0a93"),

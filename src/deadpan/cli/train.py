@@ -13,10 +13,21 @@ def train(
     output: options.Output,
     via: Annotated[
         str | None,
-        typer.Option(metavar="TASK,...", help="Corpora or labelled files to train on first, or none."),
+        typer.Option(
+            metavar="TASK,...", help="Corpora or files to train on first; a+b at once; auto; or none."
+        ),
+    ] = None,
+    joint: Annotated[
+        str, options.option("Tasks, or label columns, to train beside sarcasm.", metavar="TASK,...")
+    ] = "",
+    from_model: Annotated[
+        str | None,
+        options.option(
+            "A trained model to start from; accurate, if nothing else is named.", "--from", metavar="MODEL"
+        ),
     ] = None,
     encoder: options.Encoder = None,
-    recipe: Annotated[str, typer.Option(metavar="NAME", help="default, paper, or a TOML file.")] = "default",
+    recipe: Annotated[str | None, options.option("default, paper, or a TOML file.")] = None,
     seed: options.Seed = 0,
     text_column: options.TextColumn = None,
     label_column: options.LabelColumn = None,
@@ -32,6 +43,8 @@ def train(
         data,
         out=output,
         via=via,
+        joint=joint,
+        from_model=from_model,
         encoder=encoder,
         recipe=recipe,
         seed=seed,

@@ -45,6 +45,9 @@ CATALOGUE = {
     "sarctwitter-authors": Corpus(
         "sarctwitter", tweets.sarctwitter_authors, "the paper's authors' split", ship=False, resplit=True
     ),
+    "sarctwitter-sent": Corpus(
+        "sarctwitter", tweets.sarctwitter_sentiment, "its sentiment labels", emotions.SENTIMENTS, ship=False
+    ),
     "sarctwitter-clean": Corpus(
         "sarctwitter", tweets.sarctwitter_clean, "without the telltale backslashes", ship=False
     ),

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -46,7 +46,7 @@ ScoreCells = dict[str, list[tuple[str, ...]]]
 class _Purpose:
     """What the caller needs of a file."""
 
-    labels: Literal["sarcasm", "task", "any"]
+    labels: Literal["sarcasm", "task", "other", "any"]
     label_use: LabelUse = "needed"
     needs_text: bool = True
     score_columns: Mapping[str, str] = field(default_factory=dict)  # by the option that names each
@@ -77,6 +77,11 @@ def read_labelled(
     on: read as one table, their test rows would be trained on.
     """
     return _read(path, options, _Purpose("sarcasm" if sarcasm else "task", label_use))[0]
+
+
+def read_other_labels(path: Path, options: FileOptions, column: str) -> Dataset:
+    """The target's file again, with the classes of another column."""
+    return _read(path, replace(options, label_column=column), _Purpose("other"))[0]
 
 
 def read_any_labels(path: Path, options: FileOptions) -> Dataset:

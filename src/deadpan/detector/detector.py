@@ -52,7 +52,7 @@ class Detector:
         self.tokenizer_json = tokenizer_json
         self.graph = graph
         self.seen = seen
-        self._matrices = dict(matrices or {})
+        self._matrices = matrices
         self._tokeniser = Tokeniser(tokenizer_json, manifest.normalisation, manifest.max_tokens)
         self._runtime = Runtime(graph, self._matrices)
 

@@ -24,17 +24,20 @@ def load(
             (folder / TOKENIZER_FILE).read_text("utf-8"),
             (folder / GRAPH_FILE).read_bytes(),
         )
-        seen = (folder / SEEN_FILE).read_bytes() if (folder / SEEN_FILE).exists() else b""
         matrices = None
         if manifest.hollow:
             from deadpan.detector.filling import missing_matrices  # other models start sooner without it
 
             matrices = missing_matrices(folder, manifest.hollow)
-        return Detector(manifest, tokenizer_json, graph, matrices, seen)
+        return Detector(manifest, tokenizer_json, graph, matrices, read_seen(folder))
     except DeadpanError:
         raise
     except Exception as error:  # the tokenizer's and the runtime's errors share no narrower base
         raise InputError(f"{folder} is incomplete or damaged ({error!s:.120}); copy it again.") from error
+
+
+def read_seen(folder: Path) -> bytes:
+    return (folder / SEEN_FILE).read_bytes() if (folder / SEEN_FILE).exists() else b""
 
 
 def find_model(model: str | Path) -> Path:

@@ -52,11 +52,13 @@ class Manifest:
     # How it was made: for the reader, and not needed to predict.
     precision: str = "float32"
     encoder: str = ""
+    started_from: str = ""  # the trained model that the run started from, whose stages come first
     teacher: str = ""  # the encoder of the model that this one was distilled from
     pooling: str = ""
     recipe: str = ""
     seed: int = 0
     stages: list[dict[str, Any]] = field(default_factory=list)
+    candidates: dict[str, Any] = field(default_factory=dict)  # how the tasks of `--via auto` fared
     metrics: dict[str, Any] = field(default_factory=dict)
 
     def adjusted(self, *, threshold: float | None = None, base_rate: float | None = None) -> "Manifest":

@@ -22,14 +22,16 @@ TOKENS_PER_BATCH = 384
 
 
 class Runtime:
-    def __init__(self, graph: bytes, matrices: Mapping[str, NDArray[np.int8]]) -> None:
+    def __init__(self, graph: bytes, matrices: Mapping[str, NDArray[np.int8]] | None = None) -> None:
         options = onnxruntime.SessionOptions()
         # A single-threaded stream per core beats one shared stream, and leaves no pool for a fork to break.
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # it keeps a plan for every shape of input
         options.log_severity_level = 3
         # The session may go on reading these, so they are kept.
-        self._filling = [onnxruntime.OrtValue.ortvalue_from_numpy(matrix) for matrix in matrices.values()]
+        self._filling = [
+            onnxruntime.OrtValue.ortvalue_from_numpy(matrix) for matrix in (matrices or {}).values()
+        ]
         if matrices:
             options.add_external_initializers(list(matrices), self._filling)
         self._session = onnxruntime.InferenceSession(

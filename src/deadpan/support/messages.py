@@ -2,6 +2,9 @@
 
 import sys
 
+muted = False  # in all but one process of a data-parallel run
+
 
 def say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    if not muted:
+        print(message, file=sys.stderr, flush=True)

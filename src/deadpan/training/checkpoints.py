@@ -15,6 +15,7 @@ from deadpan.support.atomic import atomically
 from deadpan.support.errors import DeadpanError
 from deadpan.support.machine import cache_folder
 from deadpan.support.messages import say
+from deadpan.training import team
 
 SECONDS_BETWEEN_SAVES = 20.0
 MOST_TIME_SAVING = 0.03  # a share of the run; a large model's saves come less often
@@ -29,6 +30,9 @@ class Checkpoints:
     @contextmanager
     def exclusively(self) -> Iterator[None]:
         """Two runs that share a stage train it once."""
+        if not team.leads():
+            yield
+            return
         lock = FileLock(self._folder.with_suffix(".lock"))
         try:
             lock.acquire(blocking=False)
@@ -43,24 +47,26 @@ class Checkpoints:
             lock.release()
 
     def resume(self) -> dict[str, Any] | None:
-        return _read(self._running)
+        return team.from_the_leader(lambda: _read(self._running))
 
     def save_if_due(self, state: Callable[[], dict[str, Any]]) -> None:
-        if (started := time.monotonic()) >= self._due:
+        if team.leads() and (started := time.monotonic()) >= self._due:
             _write(state(), self._running)
             ended = time.monotonic()
             self._due = ended + max(SECONDS_BETWEEN_SAVES, (ended - started) / MOST_TIME_SAVING)
 
     def result(self) -> dict[str, Any] | None:
-        return _read(self._finished)
+        return team.from_the_leader(lambda: _read(self._finished))
 
     def finish(self, result: dict[str, Any]) -> None:
-        _write(result, self._finished)
-        self._running.unlink(missing_ok=True)
+        if team.leads():
+            _write(result, self._finished)
+            self._running.unlink(missing_ok=True)
 
     def discard(self) -> None:
-        with self.exclusively():
-            shutil.rmtree(self._folder, ignore_errors=True)
+        if team.leads():
+            with self.exclusively():
+                shutil.rmtree(self._folder, ignore_errors=True)
 
 
 def _write(state: dict[str, Any], path: Path) -> None:

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import compress
 
 from deadpan.corpora.catalogue import CATALOGUE, reserved_keys
-from deadpan.corpora.examples import Dataset, count_marked
+from deadpan.corpora.examples import SARCASTIC, SINCERE, Dataset, count_marked
 from deadpan.corpora.labelled import WHOLE_FILE
 from deadpan.corpora.splits import VALIDATION_SHARE, excluding, keys_of, split
+from deadpan.detector.seen import are_in
 from deadpan.support.errors import InputError
 from deadpan.support.messages import say
 
@@ -16,18 +18,34 @@ LEAST_TEXTS_OF_A_STUDENT = 100
 _VALIDATION_TEXTS_OF_A_STUDENT = 2000
 
 
-def kept_apart(tasks: list[Dataset], target: Dataset, *, shippable: bool) -> list[Dataset]:
-    """The intermediate tasks in order, then the target, without the texts that will judge the model."""
+def kept_apart(stages: list[list[Dataset]], *, shippable: bool) -> list[list[Dataset]]:
+    """Each stage's datasets without the texts that will judge the model. The target leads the last."""
+    target, datasets = stages[-1][0], [dataset for stage in stages for dataset in stage]
     if shippable:
-        for dataset in (*tasks, target):
+        for dataset in datasets:
             if not dataset.corpora or not all(CATALOGUE[name].ship for name in dataset.corpora):
                 raise InputError(
                     f"A shippable model may not train on {dataset.name}; see `deadpan data list`."
                 )
         reserved = reserved_keys()
-        return [_without(dataset, reserved) for dataset in (*tasks, target)]
-    held_out = keys_of(target.splits["validation"] + target.splits.get("test", [])) if tasks else set()
-    return [*(_without(task, held_out) for task in tasks), target]
+        return [[_without(dataset, reserved) for dataset in stage] for stage in stages]
+    held_out = keys_of(target.splits["validation"] + target.splits.get("test", [])) if datasets[1:] else set()
+    return [[d if d is target else _without(d, held_out) for d in stage] for stage in stages]
+
+
+def with_unseen_validation(dataset: Dataset, seen: bytes) -> Dataset | None:
+    """Validation texts that the start was trained on would flatter it. None if too few others are left."""
+    rows = dataset.splits["validation"]
+    unseen = list(compress(rows, ~are_in(seen, (row.text for row in rows))))
+    if len(unseen) == len(rows):
+        return dataset
+    counts = Counter(row.label for row in unseen)
+    if min(counts[SINCERE], counts[SARCASTIC]) < (
+        LEAST_ROWS_OF_A_CLASS if len(unseen) < len(rows) / 2 else 1
+    ):
+        return None
+    say(f"{dataset.name}: left out {len(rows) - len(unseen):,} validation rows that the start was trained on")
+    return replace(dataset, splits=dataset.splits | {"validation": unseen})
 
 
 def for_a_student(dataset: Dataset) -> Dataset:

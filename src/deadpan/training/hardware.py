@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import torch
 
 from deadpan.support.machine import available_cores
+from deadpan.training import team
 
 
 @dataclass(frozen=True)
@@ -17,7 +18,8 @@ class Hardware:
         return torch.autocast(self.device, torch.bfloat16, enabled=self.bfloat16)
 
     def __str__(self) -> str:
-        return f"{self.device}, {'bfloat16' if self.bfloat16 else 'float32'}"
+        processes = f", {team.size()} processes" if team.size() > 1 else ""
+        return f"{self.device}, {'bfloat16' if self.bfloat16 else 'float32'}{processes}"
 
 
 def choose_hardware(allow_bfloat16: bool = True) -> Hardware:

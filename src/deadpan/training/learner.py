@@ -1,6 +1,6 @@
 """One step of learning, and reading a model's answers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
@@ -10,6 +10,7 @@ from torch.nn import functional
 from deadpan.corpora.examples import UNLABELLED
 from deadpan.detector.tokens import Tokens
 from deadpan.support.errors import DeadpanError
+from deadpan.training import team
 from deadpan.training.hardware import Hardware
 from deadpan.training.network.classifier import Classifier
 from deadpan.training.stage import Batch, Stage
@@ -41,22 +42,13 @@ class Learner:
         fused = hardware.device == "cpu" or settings.optimiser != "adagrad"
         self.optimiser = _OPTIMISERS[settings.optimiser](groups, lr=self._peak_rate, fused=fused)
 
-        labels = [row.label for row in stage.train if row.label != UNLABELLED]
-        counts = torch.tensor(labels, dtype=torch.long).bincount(minlength=model.head.out_features)
-        balanced = counts.sum() / len(counts) / counts.clamp(min=1)
-        self._class_weights = (
-            balanced if settings.balance_classes and labels else torch.ones(len(counts))
-        ).to(hardware.device)
+        self._class_weights = [_class_weights(task).to(hardware.device) for task in (stage, *stage.beside)]
 
     def learn(self, batch: Batch, step: int) -> float:
-        """Update the weights on one batch, and return its loss."""
+        """Update the weights on one batch, and return the loss of the stage's own task."""
         self.model.train(self._settings.dropout)
-        targets = torch.tensor(batch.targets, device=self._hardware.device)
-        with self._hardware.autocast():
-            logits = self.model(batch.inputs)
-        # A plain mean: dividing by the batch's own weights would undo much of the balancing.
-        loss = functional.cross_entropy(logits, targets, self._class_weights, reduction="none").mean()
-        loss.backward()
+        losses = [self._backward(part, task) for task, part in enumerate((batch, *batch.beside))]
+        loss = team.add_up(losses[0], self._weights)
 
         norm = torch.nn.utils.get_total_norm([w.grad for w in self._weights if w.grad is not None])
         if not norm.isfinite():
@@ -69,16 +61,46 @@ class Learner:
             group["lr"] = self._learning_rate(step)
         self.optimiser.step()
         self.optimiser.zero_grad()
-        return loss.item()
+        return loss
 
     def logits(self, inputs: Sequence[Tokens]) -> Tensor:
+        return self._read(self.model, inputs)
+
+    def features(self, inputs: Sequence[Tokens]) -> Tensor:
+        return self._read(self.model.features, inputs)
+
+    def _backward(self, batch: Batch, task: int) -> Tensor:
+        """Add this process's part of the gradient of the batch's loss."""
+        device, inputs = self._hardware.device, team.own_part(batch.inputs)
+        if not inputs:
+            return torch.zeros((), device=device)
+        with self._hardware.autocast():
+            logits = self.model(inputs, task)
+        targets = torch.tensor(team.own_part(batch.targets), device=device)
+        # A plain mean: dividing by the batch's own weights would undo much of the balancing.
+        loss = functional.cross_entropy(logits, targets, self._class_weights[task], reduction="sum") / len(
+            batch.inputs
+        )
+        loss.backward()
+        return loss
+
+    def _read(self, function: Callable[[Sequence[Tokens]], Tensor], inputs: Sequence[Tokens]) -> Tensor:
         self.model.eval()
-        size = _TEXTS_PER_READING
+        own, size = team.own_part(inputs), _TEXTS_PER_READING
         with torch.no_grad(), self._hardware.autocast():
-            return torch.cat([self.model(inputs[i : i + size]) for i in range(0, len(inputs), size)]).cpu()
+            rows = [function(own[i : i + size]).cpu() for i in range(0, len(own), size)]
+        return torch.cat([block for part in team.all_parts(rows) for block in part])
 
     def _learning_rate(self, step: int) -> float:
         if self._settings.schedule == "constant":
             return self._peak_rate
         done = (step + 0.5) / self._total_steps
         return self._peak_rate * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
+
+
+def _class_weights(stage: Stage) -> Tensor:
+    labels = [row.label for row in stage.train if row.label != UNLABELLED]
+    if not (stage.settings.balance_classes and labels):
+        return torch.ones(len(stage.dataset.labels))
+    counts = torch.tensor(labels).bincount(minlength=len(stage.dataset.labels))
+    return counts.sum() / len(counts) / counts.clamp(min=1)

@@ -27,9 +27,12 @@ class History:
 
     @property
     def last_is_best(self) -> bool:
-        # A small validation set often ties on F1, and its earliest tie is barely trained.
-        ranks = [(epoch["validation_macro_f1"], -epoch["validation_loss"]) for epoch in self.epochs]
-        return ranks[-1] == max(ranks)
+        return merit(self.epochs[-1]) == max(map(merit, self.epochs))
+
+
+def merit(epoch: dict[str, float]) -> tuple[float, float]:
+    # A small validation set often ties on F1, and its earliest tie is barely trained.
+    return epoch["validation_macro_f1"], -epoch["validation_loss"]
 
 
 def run_stage(learner: Learner, stage: Stage, checkpoints: Checkpoints, seed: int) -> list[dict[str, float]]:

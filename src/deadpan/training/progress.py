@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 
 from deadpan.support.messages import say
+from deadpan.training import team
 from deadpan.training.stage import Stage
 
 _SECONDS_BETWEEN_LINES = 30
@@ -23,7 +24,9 @@ class StageProgress:
         self._started = self._last_line = time.monotonic()
         console = Console(stderr=True)
         columns = BarColumn(bar_width=16), TextColumn("{task.description}", markup=False)
-        self._bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+        self._bar = Progress(
+            *columns, console=console, transient=True, disable=not (console.is_terminal and team.leads())
+        )
         self._task = self._bar.add_task("", total=self._total, completed=first_step)
 
     def __enter__(self) -> Self:

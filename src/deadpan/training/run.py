@@ -1,28 +1,28 @@
 """A whole training run: stages, export, folder."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
-from deadpan.corpora.examples import UNLABELLED, Dataset
+from deadpan.corpora.examples import UNLABELLED
 from deadpan.detector import Detector, seen
 from deadpan.detector.manifest import Manifest
-from deadpan.detector.tokens import Tokeniser
 from deadpan.support.errors import InputError
 from deadpan.support.messages import say
 from deadpan.text.scripts import common_scripts
+from deadpan.training import team
+from deadpan.training.choice import choose
 from deadpan.training.export.finish import export
 from deadpan.training.export.folder import check_destination, write_folder
 from deadpan.training.hardware import choose_hardware
-from deadpan.training.network.pretrained import load_pretrained
 from deadpan.training.recipe import Recipe
-from deadpan.training.stage import Stage
-from deadpan.training.transfer import transfer
+from deadpan.training.route import Prepared, Route
+from deadpan.training.transfer import Trained, transfer
 
 
 @dataclass(frozen=True)
 class Run:
     plan: Recipe
-    encoder: str | Path | None
     folder: Path
     seed: int
     overwrite: bool
@@ -31,40 +31,54 @@ class Run:
         if not 0 <= self.seed < 2**32:
             raise InputError(f"The seed must be from 0 to {2**32 - 1}, not {self.seed}.")
         check_destination(self.folder, overwrite=self.overwrite)
+        team.join()
 
-    def carry_out(self, datasets: list[Dataset], teacher: Detector | None = None) -> Detector:
-        """The last dataset is the target, and the one that a teacher scores."""
-        plan, (*tasks, target) = self.plan, datasets
-        pretrained = load_pretrained(self.encoder or plan.encoder)
-        normalisation = pretrained.normalisation(even_style=plan.even_style) if plan.normalise else []
-        max_tokens = min(plan.max_tokens, pretrained.max_tokens)
-        tokeniser = Tokeniser(pretrained.tokenizer_json, normalisation, max_tokens)
-        stages = [Stage.prepare(task, plan.settings(task.name, is_target=False), tokeniser) for task in tasks]
-        stages.append(Stage.prepare(target, plan.settings(target.name, is_target=True), tokeniser, teacher))
-        trained = transfer(pretrained, stages, plan, choose_hardware(plan.bfloat16), self.seed)
+    def follow_the_best(self, routes: dict[str, Route]) -> Detector:
+        choice = choose(routes, self.plan, choose_hardware(self.plan.bfloat16), self.seed)
+        detector = self.follow(choice.route, candidates=choice.record)
+        for checkpoints in choice.checkpoints:
+            checkpoints.discard()
+        return detector
 
-        rows = stages[-1].dataset.splits["train"]
-        manifest = Manifest(
-            labels=list(target.labels),
-            normalisation=normalisation,
-            max_tokens=max_tokens,
-            uses_context=stages[-1].dataset.has_contexts,
-            scripts=common_scripts(row.text for row in rows),
-            encoder=pretrained.name,
-            pooling=plan.pooling,
-            recipe=plan.name,
-            seed=self.seed,
-            stages=trained.records,
-            teacher=teacher.manifest.encoder if teacher else "",
-        )
-        rule = teacher.manifest if teacher else plan.threshold
-        manifest, graph = export(trained.model, manifest, pretrained.tokenizer_json, stages[-1], rule)
-        labelled = (row.text for row in rows if row.label != UNLABELLED)
-        digest = seen.digest(labelled, teacher.seen if teacher else b"")
-        detector = Detector(manifest, pretrained.tokenizer_json, graph, seen=digest)
+    def follow(
+        self, route: Route, teacher: Detector | None = None, candidates: dict[str, Any] | None = None
+    ) -> Detector:
+        prepared = route.prepare(self.plan, teacher)
+        hardware = choose_hardware(self.plan.bfloat16)
+        trained = transfer(prepared.start, prepared.stages, prepared.plan, hardware, self.seed)
+        manifest = replace(_describe(prepared, trained, teacher), seed=self.seed, candidates=candidates or {})
+        return team.from_the_leader(lambda: self._save(prepared, trained, manifest, teacher))
+
+    def _save(
+        self, prepared: Prepared, trained: Trained, manifest: Manifest, teacher: Detector | None
+    ) -> Detector:
+        start, target = prepared.start, prepared.stages[-1]
+        rule = teacher.manifest if teacher else self.plan.threshold
+        manifest, graph = export(trained.model, manifest, start.tokenizer_json, target, rule)
+        labelled = (row.text for row in target.dataset.splits["train"] if row.label != UNLABELLED)
+        digest = seen.digest(labelled, *(earlier.seen for earlier in (teacher, start.training) if earlier))
+        detector = Detector(manifest, start.tokenizer_json, graph, seen=digest)
 
         check_destination(self.folder, overwrite=self.overwrite)  # again, as hours may have passed
-        write_folder(self.folder, detector, trained, pretrained)
+        write_folder(self.folder, detector, trained, start)
         trained.last_checkpoints.discard()  # the folder now holds those weights
         say(f"Saved the model in {self.folder}")
         return detector
+
+
+def _describe(prepared: Prepared, trained: Trained, teacher: Detector | None) -> Manifest:
+    start, plan, target = prepared.start, prepared.plan, prepared.stages[-1].dataset
+    earlier = start.training.manifest if start.training else None
+    return Manifest(
+        labels=list(target.labels),
+        normalisation=prepared.normalisation,
+        max_tokens=plan.max_tokens,
+        uses_context=target.has_contexts,
+        scripts=common_scripts(row.text for row in target.splits["train"]),
+        encoder=start.name,
+        started_from=start.training.name if start.training else "",
+        teacher=teacher.manifest.encoder if teacher else "",
+        pooling=plan.pooling,
+        recipe=plan.name,
+        stages=(earlier.stages if earlier else []) + trained.records,
+    )

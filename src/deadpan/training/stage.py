@@ -4,10 +4,10 @@ import hashlib
 import json
 import math
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, count, islice, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,13 +28,15 @@ class Row(NamedTuple):
     teacher_score: float | None = None
 
 
-class Batch(NamedTuple):
+@dataclass(frozen=True)
+class Batch:
     inputs: list[Tokens]
     targets: list[int] | list[tuple[float, float]]  # classes, or a student's probabilities of both
+    beside: Sequence["Batch"] = ()  # one for each task that shares the step
 
     @property
     def tokens(self) -> int:
-        return sum(len(tokens.ids) for tokens in self.inputs)
+        return sum(len(tokens.ids) for batch in (self, *self.beside) for tokens in batch.inputs)
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ class Stage:
     settings: Settings
     train: list[Row]
     validation: list[Row]
+    beside: Sequence["Stage"] = ()  # tasks that share every step, each with a head of its own
 
     @classmethod
     def prepare(
@@ -68,6 +71,10 @@ class Stage:
         return cls(used, settings, _tokenise(lessons, tokeniser), _tokenise(checks, tokeniser))
 
     @property
+    def classes_beside(self) -> list[int]:
+        return [len(task.dataset.labels) for task in self.beside]
+
+    @property
     def steps_per_epoch(self) -> int:
         return math.ceil(len(self.train) / self.settings.batch_size)
 
@@ -81,6 +88,18 @@ class Stage:
 
     def batches(self, epoch: int, seed: int) -> list[Batch]:
         """A function of its arguments alone, so that a resumed run meets the same batches."""
+        steps = range(epoch * self.steps_per_epoch, (epoch + 1) * self.steps_per_epoch)
+        others = (task._batches_at(steps, seed + place) for place, task in enumerate(self.beside, 1))
+        own = self._own_batches(epoch, seed)
+        return [replace(batch, beside=beside) for batch, *beside in zip(own, *others, strict=True)]
+
+    def _batches_at(self, steps: range, seed: int) -> list[Batch]:
+        """A task beside another goes through its own epochs, whether they are shorter or longer."""
+        first, skipped = divmod(steps.start, self.steps_per_epoch)
+        endless = chain.from_iterable(self._own_batches(epoch, seed) for epoch in count(first))
+        return list(islice(endless, skipped, skipped + len(steps)))
+
+    def _own_batches(self, epoch: int, seed: int) -> list[Batch]:
         chance = np.random.default_rng([seed, epoch])
         rows = [self.train[index] for index in chance.permutation(len(self.train))]
         # Hiding some contexts teaches the model to work without one.
@@ -107,9 +126,9 @@ def _hiding_contexts(examples: list[Example], share: float) -> list[Example]:
 def _passages(examples: list[Example], tokeniser: Tokeniser) -> Iterator[Example]:
     """Each long text as the windows in which it would be scored, all with the whole text's label."""
     for example, ids in zip(examples, _pieces([e.text for e in examples], tokeniser), strict=True):
-        words, count = example.text.split(), len(tokeniser.windows(ids, []))
-        if 1 < count <= len(words):
-            edges = [len(words) * i // count for i in range(count + 1)]
+        words, parts = example.text.split(), len(tokeniser.windows(ids, []))
+        if 1 < parts <= len(words):
+            edges = [len(words) * i // parts for i in range(parts + 1)]
             yield from (Example(" ".join(words[start:end]), example.label) for start, end in pairwise(edges))
         else:
             yield example

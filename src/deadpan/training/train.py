@@ -1,39 +1,84 @@
 """The two ways to make a model: from labels, and from another model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
+from deadpan.corpora.audit import main_findings
 from deadpan.corpora.datasets import load_dataset
-from deadpan.corpora.examples import Dataset
 from deadpan.corpora.labelled import FileOptions
 from deadpan.detector import Detector, load
-from deadpan.training.data import for_a_student, for_training, kept_apart
+from deadpan.detector.loading import read_seen
+from deadpan.support.errors import InputError
+from deadpan.support.messages import say
+from deadpan.training.choice import NO_TRANSFER, tasks_to_hand
+from deadpan.training.data import for_a_student, for_training, kept_apart, with_unseen_validation
+from deadpan.training.network.pretrained import Pretrained, load_pretrained
+from deadpan.training.network.trained import find_trained, load_trained
 from deadpan.training.recipe import load_recipe
+from deadpan.training.route import Route
 from deadpan.training.run import Run
+from deadpan.training.tasks import Names, intermediate_stages, listed, tasks_beside
+
+USUAL_START = "accurate"
 
 
 def train(
     data: str | Path,
     *,
     out: str | Path,
-    via: str | Path | Sequence[str | Path] | None = None,
+    via: Names | None = None,
+    joint: Names = (),
     encoder: str | Path | None = None,
-    recipe: str | Path = "default",
+    from_model: str | Path | None = None,
+    recipe: str | Path | None = None,
     seed: int = 0,
     overwrite: bool = False,
     **file_options: str | None,
 ) -> Detector:
-    """Fine-tune an encoder on each task of `via`, then on the sarcasm in `data`, and save it in `out`.
+    """Fine-tune a model on each task of `via`, then on the sarcasm in `data`, and save it in `out`.
 
-    `data` and each task name a corpus or a labelled file. `via` and `encoder` default to the recipe's.
+    `data` and each task name a corpus or a labelled file; "a+b" trains two at once, and "auto" chooses.
+    `joint` names tasks, or further label columns of `data`, to train beside the sarcasm labels. The start
+    is `from_model`, a bare `encoder` or the recipe's; or `accurate`, if these and `via` are all left out.
     `file_options` are the fields of `FileOptions`, such as `text_column` and `context_column`.
     After an interruption, the same call goes on from where it stopped.
     """
-    run = Run(load_recipe(recipe), encoder, Path(out).expanduser(), seed, overwrite)
-    options = FileOptions(**file_options)
-    target = for_training(load_dataset(data, options))
-    tasks = _tasks(run.plan.via if via is None else via, options)
-    return run.carry_out(kept_apart(tasks, target, shippable=run.plan.shippable))
+    if encoder and from_model:
+        raise InputError("A run has one start; give either --encoder or --from.")
+    run = Run(load_recipe(recipe or "default"), Path(out).expanduser(), seed, overwrite)
+    options, names = FileOptions(**file_options), listed(run.plan.via if via is None else via)
+    is_auto = names == ["auto"]
+    is_usual = not (encoder or from_model or recipe) and (via is None or is_auto)
+    model = find_trained(from_model or USUAL_START) if from_model or is_usual else None
+
+    dataset = load_dataset(data, options)
+    for finding in main_findings(dataset):
+        say(finding)
+    target = for_training(dataset)
+    if model and (unseen := with_unseen_validation(target, read_seen(model))):
+        target = unseen
+    elif model:
+        cause = f"{from_model or USUAL_START} was trained on nearly all of {dataset.name}"
+        if from_model:
+            raise InputError(f"{cause}, which leaves nothing to validate on; add new rows, or drop --from.")
+        say(f"{cause}, so this run starts from the bare encoder")
+        model = None
+
+    bare = partial(load_pretrained, encoder or run.plan.encoder)
+    start: Callable[[], Pretrained] = partial(load_trained, model) if model else bare
+    last = [target, *tasks_beside(listed(joint), data, options)]
+    apart = partial(kept_apart, shippable=run.plan.shippable)
+    if not is_auto:
+        return run.follow(Route(start, apart([*intermediate_stages(names, options), last])))
+
+    base = start if from_model else bare
+    routes = {NO_TRANSFER: Route(base, apart([last]))}
+    routes |= {USUAL_START: Route(start, apart([last]))} if model and not from_model else {}
+    routes |= {task.name: Route(base, apart([[task], last])) for task in tasks_to_hand()}
+    if len(routes) == 1:
+        raise InputError("--via auto has no task to choose from; run `deadpan data fetch emonet` first.")
+    return run.follow_the_best(routes)
 
 
 def distill(
@@ -52,18 +97,9 @@ def distill(
 
     Labels are used where `data` has them. The other arguments are those of `train`.
     """
-    run = Run(load_recipe(recipe, extending="student"), encoder, Path(out).expanduser(), seed, overwrite)
+    run = Run(load_recipe(recipe, extending="student"), Path(out).expanduser(), seed, overwrite)
     options = FileOptions(**file_options)
     model = teacher if isinstance(teacher, Detector) else load(teacher)
     target = for_a_student(load_dataset(data, options, labels="ignored" if ignore_labels else "optional"))
-    tasks = _tasks(run.plan.via, options)
-    return run.carry_out(kept_apart(tasks, target, shippable=run.plan.shippable), model)
-
-
-def _tasks(via: str | Path | Sequence[str | Path], options: FileOptions) -> list[Dataset]:
-    """A list as it is; or one path; or names separated by commas, as on the command line."""
-    if isinstance(via, str | Path):
-        via = [via] if Path(via).is_file() else [name.strip() for name in str(via).split(",")]
-    return [
-        for_training(load_dataset(task, options, sarcasm=False)) for task in via if task not in ("none", "")
-    ]
+    stages = kept_apart([*intermediate_stages(run.plan.via, options), [target]], shippable=run.plan.shippable)
+    return run.follow(Route(partial(load_pretrained, encoder or run.plan.encoder), stages), model)

@@ -7,6 +7,7 @@ from typing import Any
 
 import torch
 
+from deadpan.corpora.examples import SARCASM_LABELS
 from deadpan.support.messages import say
 from deadpan.training.checkpoints import Checkpoints
 from deadpan.training.hardware import Hardware
@@ -41,9 +42,16 @@ def transfer(
     records: list[dict[str, Any]] = []
     for stage in stages:
         # Each key covers the one before, so it stands for everything that shaped the weights.
-        key = _digest(key, asdict(stage.settings), stage.dataset.labels, stage.train, stage.validation)
+        for task in (stage, *stage.beside):
+            key = _digest(
+                key, asdict(task.settings), task.dataset.labels, task.train, task.validation, task is stage
+            )
         torch.manual_seed(seed + len(records))
-        model = Classifier(pretrained.encoder, plan.pooling, len(stage.dataset.labels), adapter)
+        model = Classifier(
+            pretrained.encoder, plan.pooling, len(stage.dataset.labels), adapter, stage.classes_beside
+        )
+        if pretrained.training and len(stages) == 1 and stage.dataset.labels == SARCASM_LABELS:
+            model.head.load_state_dict(pretrained.training.head)  # it goes on with the task that it knows
         model.freeze(embeddings=stage.settings.freeze_embeddings, share=stage.settings.frozen_share)
 
         checkpoints = Checkpoints(key[:32])
@@ -66,8 +74,8 @@ def _digest(*parts: object) -> str:
 
 def _record(stage: Stage, hardware: Hardware, epochs: list[dict[str, float]]) -> dict[str, Any]:
     return {
-        "data": stage.dataset.name,
-        "corpora": list(stage.dataset.corpora),
+        "data": " + ".join(task.dataset.name for task in (stage, *stage.beside)),
+        "corpora": [name for task in (stage, *stage.beside) for name in task.dataset.corpora],
         "labels": list(stage.dataset.labels),
         "train_rows": len(stage.train),
         "validation_rows": len(stage.validation),

@@ -19,6 +19,15 @@ def sarctwitter(folder: Path, seed: int = 0) -> Splits:
     return split(_sarctwitter_file(folder / "text_and_annorations.csv"), PAPER_SHARES, seed)
 
 
+def sarctwitter_sentiment(folder: Path, seed: int = 0) -> Splits:
+    """The same texts and splits, labelled with the sentiment that their authors meant."""
+    polarities = {row[1]: row[2] for row in files.rows(folder / "text_and_annorations.csv")}
+    return {
+        part: [Example(row.text, int(polarities[row.text] == "1")) for row in rows]
+        for part, rows in sarctwitter(folder, seed).items()
+    }
+
+
 def sarctwitter_authors(folder: Path) -> Splits:
     names = {"train": "Train1.csv", "validation": "Val1.csv", "test": "Test1.csv"}
     return {part: _sarctwitter_file(folder / name) for part, name in names.items()}

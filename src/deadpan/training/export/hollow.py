@@ -26,8 +26,8 @@ from deadpan.support.errors import InputError
 
 def write_hollow(trained: Path, folder: Path) -> None:
     manifest = Manifest.read(trained)
-    if manifest.precision == "float32" or not (trained / ADAPTER_FILE).exists():
-        raise InputError(f"{trained} can't be made hollow, which takes an adapter and a graph in int8.")
+    if manifest.precision == "float32" or manifest.started_from or not (trained / ADAPTER_FILE).exists():
+        raise InputError(f"{trained} can't be made hollow, which takes an adapter on a hub encoder, in int8.")
     adapter, graph = load_file(trained / ADAPTER_FILE), onnx.load(trained / GRAPH_FILE)
     missing = []
     for constant in graph.graph.initializer:

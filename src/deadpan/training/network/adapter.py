@@ -26,12 +26,20 @@ class Adapter(nn.Module):
         place = self._places.get(name)
         return y if place is None else torch.addmm(y, x @ self.down[place].T, self.up[place].T)
 
-    def merge_into(self, encoder: nn.Module) -> dict[str, Tensor]:
-        """Change the encoder's own weights, and return the adapter as it is stored, in float16."""
-        stored: dict[str, Tensor] = {}
-        for name, place in self._places.items():
-            up, down = self.up[place].detach().half(), self.down[place].detach().half()
-            weight = encoder.get_parameter(f"{name}.weight")
-            weight.data = torch.from_numpy(merged(weight.detach().numpy(), up.numpy(), down.numpy()))
-            stored |= {f"{name}.up": up, f"{name}.down": down}
-        return stored
+    def stored(self) -> dict[str, Tensor]:
+        return {
+            f"{name}.{side}": matrices[place].detach().half()
+            for name, place in self._places.items()
+            for side, matrices in (("up", self.up), ("down", self.down))
+        }
+
+
+def merge(stored: Mapping[str, Tensor], encoder: nn.Module) -> None:
+    """Change the encoder's own weights by a stored adapter."""
+    for name in (key.removesuffix(".up") for key in stored if key.endswith(".up")):
+        weight, up, down = (
+            encoder.get_parameter(f"{name}.weight"),
+            stored[f"{name}.up"],
+            stored[f"{name}.down"],
+        )
+        weight.data = torch.from_numpy(merged(weight.detach().numpy(), up.numpy(), down.numpy()))

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from deadpan.detector.tokens import Tokens
-from deadpan.training.network.adapter import Adapter
+from deadpan.training.network.adapter import Adapter, merge
 from deadpan.training.network.architectures import ARCHITECTURES, Pooling
 from deadpan.training.network.linear import LinearLayers
 from deadpan.training.network.packed import PackedOperations
@@ -18,22 +18,34 @@ _TOKENS_MULTIPLE = 32
 class Classifier(nn.Module):
     """Making a new one on the same encoder is the paper's transfer: the encoder stays, the head is fresh."""
 
-    def __init__(self, encoder: Any, pooling: Pooling, classes: int, adapter: Adapter | None = None) -> None:
+    def __init__(
+        self,
+        encoder: Any,
+        pooling: Pooling,
+        classes: int,
+        adapter: Adapter | None = None,
+        beside: Sequence[int] = (),
+    ) -> None:
         super().__init__()
         self.encoder = encoder
         self.pooling = pooling
         self.head = nn.Linear(encoder.config.hidden_size, classes)
+        self.heads_beside = nn.ModuleList(nn.Linear(encoder.config.hidden_size, count) for count in beside)
         self.adapter = adapter
         self._linear = LinearLayers(encoder, adapter)
 
-    def forward(self, batch: Sequence[Tokens]) -> Tensor:
+    def forward(self, batch: Sequence[Tokens], task: int = 0) -> Tensor:
+        """Task 0 is the stage's own, and the others are those trained beside it."""
+        features = self.features(batch)
+        with torch.autocast(features.device.type, enabled=False):  # bfloat16 logits would tie too often
+            logits: Tensor = [self.head, *self.heads_beside][task](features)
+        return logits
+
+    def features(self, batch: Sequence[Tokens]) -> Tensor:
         config, device = self.encoder.config, self.head.weight.device
         is_compiled = device.type == "cpu" and torch.is_autocast_enabled("cpu")
         ops = PackedOperations(self.encoder, self._linear, _rounded_up(batch) if is_compiled else batch)
-        pooled = ARCHITECTURES[config.model_type](ops, config, self.pooling)[: len(batch)]
-        with torch.autocast(device.type, enabled=False):  # bfloat16 logits would tie too often to rank
-            logits: Tensor = self.head(pooled.float())
-        return logits
+        return ARCHITECTURES[config.model_type](ops, config, self.pooling)[: len(batch)].float()
 
     def freeze(self, *, embeddings: bool, share: float) -> None:
         """Train the adapter; or else all but the lowest `share` of layers and, if so asked, embeddings."""
@@ -43,7 +55,8 @@ class Classifier(nn.Module):
 
     def merge_adapter(self) -> dict[str, Tensor]:
         """Go on without the adapter, if there is one, and return its weights."""
-        stored = self.adapter.merge_into(self.encoder) if self.adapter else {}
+        stored = self.adapter.stored() if self.adapter else {}
+        merge(stored, self.encoder)
         self.adapter, self._linear = None, LinearLayers(self.encoder, None)
         return stored
 

@@ -11,8 +11,19 @@ os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # read once, when the hu
 import torch
 import transformers
 
+from deadpan.detector.manifest import Manifest
 from deadpan.support.errors import InputError
 from deadpan.training.network.architectures import ARCHITECTURES, first_position, is_supported
+
+
+@dataclass(frozen=True)
+class Training:
+    """What an encoder brings along when it comes from a trained model."""
+
+    name: str
+    manifest: Manifest
+    head: dict[str, torch.Tensor]
+    seen: bytes
 
 
 @dataclass(frozen=True)
@@ -20,6 +31,7 @@ class Pretrained:
     name: str
     encoder: Any
     tokenizer: Any
+    training: Training | None = None
 
     @cached_property
     def tokenizer_json(self) -> str:
@@ -47,19 +59,20 @@ class Pretrained:
     def digest(self) -> str:
         """Of the contents, since a name or folder may hold other weights tomorrow."""
         digest = hashlib.sha256((self.encoder.config.to_json_string() + self.tokenizer_json).encode())
-        for weight in self.encoder.state_dict().values():
+        for weight in (self.encoder.state_dict() | (self.training.head if self.training else {})).values():
             digest.update(weight.contiguous().numpy())
         return digest.hexdigest()
 
 
-def load_pretrained(name: str | Path) -> Pretrained:
+def load_pretrained(name: str | Path, revision: str = "main") -> Pretrained:
     # Otherwise it reports every weight of the pretraining head, which we mean to drop.
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     location = Path(name).expanduser()
     source = str(location) if location.is_dir() else str(name)
+    which = {"revision": revision, "trust_remote_code": False}
     try:
-        config = transformers.AutoConfig.from_pretrained(source, trust_remote_code=False)
+        config = transformers.AutoConfig.from_pretrained(source, **which)
         if not is_supported(config):
             kinds = ", ".join(ARCHITECTURES)
             raise InputError(
@@ -67,9 +80,9 @@ def load_pretrained(name: str | Path) -> Pretrained:
             )
         torch.manual_seed(0)  # a checkpoint without a pooler gets a random one, which the digest covers
         encoder, report = transformers.AutoModel.from_pretrained(
-            source, dtype=torch.float32, output_loading_info=True, trust_remote_code=False
+            source, dtype=torch.float32, output_loading_info=True, **which
         )
-        tokenizer = transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(source, **which)
     except InputError:
         raise
     except (OSError, ValueError) as error:

@@ -1,0 +1,44 @@
+"""A route: where a run starts, and the stages by which it reaches its target."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from deadpan.corpora.examples import Dataset
+from deadpan.detector import Detector
+from deadpan.detector.tokens import Tokeniser
+from deadpan.training.network.pretrained import Pretrained
+from deadpan.training.recipe import Recipe
+from deadpan.training.stage import Stage
+
+
+class Prepared(NamedTuple):
+    start: Pretrained
+    plan: Recipe  # as it applies to this start
+    normalisation: list[str]
+    stages: list[Stage]
+
+
+@dataclass(frozen=True)
+class Route:
+    load_start: Callable[[], Pretrained]  # anew each time, as training changes it
+    # The datasets of each stage, which share its steps. The first of the last stage's is the target.
+    stages: list[list[Dataset]]
+
+    def prepare(self, plan: Recipe, teacher: Detector | None = None) -> Prepared:
+        start = self.load_start()
+        plan = replace(plan, max_tokens=min(plan.max_tokens, start.max_tokens))
+        normalisation = start.normalisation(even_style=plan.even_style) if plan.normalise else []
+        if start.training:  # it goes on reading as it learnt to
+            normalisation = start.training.manifest.normalisation
+            plan = replace(plan, pooling=start.training.manifest.pooling)  # type: ignore[arg-type]
+        tokeniser = Tokeniser(start.tokenizer_json, normalisation, plan.max_tokens)
+
+        stages = []
+        for place, (first, *others) in enumerate(self.stages, 1):
+            is_target = place == len(self.stages)
+            settings = plan.settings(first.name, is_target=is_target)
+            stage = Stage.prepare(first, settings, tokeniser, teacher if is_target else None)
+            beside = [Stage.prepare(d, plan.settings(d.name, is_target=False), tokeniser) for d in others]
+            stages.append(replace(stage, beside=beside))
+        return Prepared(start, plan, normalisation, stages)
