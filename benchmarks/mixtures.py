@@ -30,7 +30,6 @@ CANDIDATES = {
     "texts as published": (BASE, False),
     "fewer sincere corpora": (BASE | FEWER_SINCERE, True),
     "half the Reddit": (BASE | {"sarc": {"train": 50000, "validation": 1800}}, True),
-    "more joyful tweets (shipped)": ({}, True),
 }
 RECIPE = """
 encoder = "sentence-transformers/all-MiniLM-L6-v2"

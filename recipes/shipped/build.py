@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from findings import findings
-from trial import Trial, truth_of
+from trial import Trial, rows_of
 
 import deadpan
 from deadpan.detector.loading import SHIPPED_MODELS
@@ -22,7 +22,9 @@ from deadpan.training.export.hollow import write_hollow
 
 HERE = Path(__file__).parent
 TRAINED = HERE.parent.parent / "models"
-BASE_RATE = 0.3
+# On validation data, 0.3 comes nearest to both 2% false alarms on praise and 55% recall. There `fast` would
+# miss the plainest sarcasm, such as the README's example, so the default model trades alarms for recall.
+BASE_RATES = {"accurate": 0.3, "fast": 0.38}
 
 
 def train(name: str) -> None:
@@ -42,7 +44,7 @@ def ship(name: str) -> None:
         for file in (MANIFEST_FILE, GRAPH_FILE, TOKENIZER_FILE, SEEN_FILE):
             shutil.copyfile(trained / file, shipped / file)
 
-    trial = Trial(deadpan.load(name, base_rate=BASE_RATE))
+    trial = Trial(deadpan.load(name, base_rate=BASE_RATES[name]))
     manifest = replace(trial.detector.manifest, error_rates=error_rates(trial))
     trial.detector.manifest = manifest
     (shipped / MANIFEST_FILE).write_text(manifest.to_json(), "utf-8")
@@ -54,7 +56,7 @@ def error_rates(trial: Trial) -> ErrorRates:
     cuts, kinds = trial.detector.manifest.logits_at(CUTS), []
     for corpus in tomllib.loads((HERE / "mixture.toml").read_text()):
         kinds += measure_kinds(
-            corpus, trial.logits(corpus, "validation"), truth_of(corpus, "validation"), cuts
+            corpus, rows_of(corpus, "validation"), trial.logits(corpus, "validation"), cuts
         )
     return ErrorRates(cuts, kinds)
 

@@ -121,16 +121,18 @@ def invariance(trial: Trial) -> str:
 
 def true_share(trial: Trial) -> str:
     # Sincere texts from the first corpus, and sarcastic ones from the second.
-    sources = [("sarc",) * 2, ("isarcasmeval",) * 2, ("sarcasm-v2",) * 2, ("clinc", "isarcasmeval")]
-    chance, table = np.random.default_rng(0), []
+    sources = [(corpus, corpus) for corpus in ("sarc", "isarcasmeval", "sarcasm-v2", "amazon-reviews")]
+    sources.append(("clinc", "isarcasmeval"))
+    chance, table = random.Random(0), []
     for sincere, sarcastic in sources:
-        pools = trial.scores(sincere)[~truth_of(sincere)], trial.scores(sarcastic)[truth_of(sarcastic)]
+        pools = [_scored(trial, sincere, 0), _scored(trial, sarcastic, 1)]
         cells = []
         for count in (40, 200, 600):
-            scores = np.concatenate([chance.choice(pools[0], 2000 - count), chance.choice(pools[1], count)])
+            drawn = chance.choices(pools[0], k=2000 - count) + chance.choices(pools[1], k=count)
+            scores = np.array([score for _, score in drawn])
             counter = TrueShare(trial.detector.manifest)
-            for score in scores:
-                counter.add(Prediction(None, score))
+            for text, score in drawn:
+                counter.add(text, Prediction(None, score))
             share, low, high = counter.estimate()
             cells.append(f"{share:.0%} ({low:.0%} to {high:.0%}); {np.mean(scores >= trial.threshold):.0%}")
         table.append((" with ".join(dict.fromkeys((sincere, sarcastic))), *cells))
@@ -140,6 +142,11 @@ def true_share(trial: Trial) -> str:
         "flagged.",
         markdown_table(("Texts", "Truly 2%", "Truly 10%", "Truly 30%"), table),
     )
+
+
+def _scored(trial: Trial, corpus: str, label: int) -> list[tuple[str, float]]:
+    rows = zip(rows_of(corpus, "test"), trial.scores(corpus), strict=True)
+    return [(row.text, score) for row, score in rows if row.label == label]
 
 
 def mistakes(trial: Trial) -> str:

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from deadpan.corpora.examples import Example
 from deadpan.detector.prevalence import ErrorRates, estimate_share, measure_kinds
 
 CUTS = [-3, -2, -1, 0, 1, 2]
@@ -10,7 +11,8 @@ SOURCES = {"forum": (-1.0, 1.0), "help desk": (-4.0, 1.0)}
 
 def draw(chance, source, share, rows):
     truth = chance.random(rows) < share
-    return chance.normal(np.array(SOURCES[source])[truth.astype(int)], 1.2), truth
+    examples = [Example("a text", int(label)) for label in truth]
+    return examples, chance.normal(np.array(SOURCES[source])[truth.astype(int)], 1.2)
 
 
 @pytest.mark.parametrize("source", SOURCES)
@@ -21,9 +23,9 @@ def test_the_interval_holds_the_true_share_where_the_share_flagged_is_off(source
         kinds = [
             kind for name in SOURCES for kind in measure_kinds(name, *draw(chance, name, 0.5, 1500), CUTS)
         ]
-        logits, _ = draw(chance, source, share, 3000)
+        _, logits = draw(chance, source, share, 3000)
         estimates.append(
-            estimate_share(ErrorRates(CUTS, kinds), 3000, [(logits >= cut).sum() for cut in CUTS])
+            estimate_share(ErrorRates(CUTS, kinds), 3000, [(logits >= cut).sum() for cut in CUTS], 6)
         )
     assert sum(low <= share <= high for _, low, high in estimates) >= 18
     assert np.mean([estimate.share for estimate in estimates]) == pytest.approx(share, abs=0.02)

@@ -1,35 +1,91 @@
-"""The model in the package, and what the README says of it."""
+"""The models in the package, and what the README says of them."""
 
 import re
 import shlex
 from pathlib import Path
 
 import pytest
+from huggingface_hub import try_to_load_from_cache
 
 import deadpan
 from deadpan.corpora.catalogue import CATALOGUE
 from deadpan.detector.loading import SHIPPED_MODELS
+from deadpan.detector.manifest import Manifest
+from deadpan.detector.tokens import Tokeniser
+from deadpan.training.network.classifier import Classifier
+from deadpan.training.network.trained import find_trained, load_trained
 
 ROOT = Path(__file__).parents[2]
 
 
-def test_fast_is_small_and_made_by_the_papers_method_from_data_that_may_ship():
-    assert sum(path.stat().st_size for path in (SHIPPED_MODELS / "fast").iterdir()) <= 30e6
-    manifest = deadpan.load().manifest
-    assert manifest.precision == "int8"
-    assert [stage["data"] for stage in manifest.stages] == ["emonet-sent", "mixture.toml"]
-    assert all(CATALOGUE[name].ship for stage in manifest.stages for name in stage["corpora"])
+@pytest.fixture(scope="module", params=["fast", "accurate"])
+def detector(request, tmp_path_factory):
+    hollow = Manifest.read(SHIPPED_MODELS / request.param).hollow
+    if hollow and not try_to_load_from_cache(hollow.encoder, "model.safetensors", revision=hollow.revision):
+        pytest.skip(f"{hollow.encoder} has not been downloaded")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DEADPAN_CACHE", str(tmp_path_factory.mktemp("cache")))
+        return deadpan.load(request.param)
 
 
-@pytest.mark.parametrize("pair", [("That went well 🙄", "That went well 😊"), ("I love it", "I LOVE it")])
-def test_emoji_and_capitals_reach_the_model(pair):
-    first, second = deadpan.load().scores(pair)
+@pytest.mark.parametrize(
+    ("name", "megabytes", "stages"),
+    [("fast", 30, ["lessons.toml"]), ("accurate", 10, ["emonet-sent", "mixture.toml"])],
+)
+def test_each_is_small_and_made_from_data_that_may_ship(name, megabytes, stages):
+    assert sum(path.stat().st_size for path in (SHIPPED_MODELS / name).iterdir()) <= megabytes * 1e6
+    manifest = Manifest.read(SHIPPED_MODELS / name)
+    assert manifest.precision.startswith("int8")
+    assert [stage["data"] for stage in manifest.stages] == stages
+    assert all(CATALOGUE[corpus].ship for stage in manifest.stages for corpus in stage["corpora"])
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("That went well 🙄", "That went well 😊"),
+        ("I love it", "I LOVE it"),
+        ("He is an expert", 'He is an "expert"'),
+        ("I am so glad", "I am sooooo glad"),
+    ],
+)
+def test_the_signs_of_tone_reach_the_model(detector, pair):
+    first, second = detector.scores(pair)
     assert abs(first - second) > 1e-3
 
 
-def test_links_handles_and_curly_quotes_change_nothing():
-    texts = ["It's just what I needed", "@shop It’s just what I needed https://example.com/a"]
-    assert len(set(deadpan.load().scores(texts))) == 1
+def test_where_and_how_a_text_was_typed_changes_nothing(detector):
+    texts = [
+        "It's just what I needed",
+        "@shop It’s just what I needed https://example.com/a",
+        "it&#39;s just  what i needed.",
+    ]
+    assert len(set(detector.scores(texts))) == 1
+
+
+def test_a_parent_message_is_read(detector):
+    after_bad_news, after_good = detector.scores(
+        ["Well, that is just wonderful."] * 2,
+        ["They cancelled all the trains again.", "We are having a baby!"],
+    )
+    assert after_bad_news > after_good
+
+
+def test_training_starts_from_the_weights_that_accurate_predicts_with(detector):
+    if not detector.manifest.hollow:
+        with pytest.raises(deadpan.InputError, match="no float32 weights"):
+            find_trained("fast")
+        return
+    start, texts = (
+        load_trained(find_trained("accurate")),
+        ["I just love being stuck in traffic.", "Where is my order?"],
+    )
+    model = Classifier(start.encoder.eval(), "cls", 2)
+    model.head.load_state_dict(start.training.head)
+    tokeniser = Tokeniser(start.tokenizer_json, detector.manifest.normalisation, 128)
+    exact = model([tokeniser.frame(ids, []) for ids in tokeniser.pieces(texts)]).diff()[:, 0].tolist()
+    assert exact == pytest.approx(detector.logits(texts)[0], abs=0.5)
+    assert exact[0] - exact[1] > 3
 
 
 def test_the_readmes_first_example_prints_what_the_readme_shows(deadpan_cli):

@@ -6,17 +6,23 @@ was validated on. The estimate looks for the sincere kind, the sarcastic kind an
 explain the scores, and the interval holds every share that explains them nearly as well.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from deadpan.corpora.examples import SARCASTIC, Example
+
 Floats = NDArray[np.float64]
-CUTS = (0.03, 0.06, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8)  # of calibrated scores
+CUTS = (0.2, 0.35, 0.5, 0.65, 0.8, 0.9)  # of scores; lower ones say more of the source than of sarcasm
 _SHARES = np.linspace(0, 1, 201) ** 2  # finer where sarcasm is rare
 _STANDARD_ERRORS = 2.0
+# Sarcasm differs between sources, so its usual rates are trusted no more than if measured on so few rows.
+_ROWS_OF_USUAL_SARCASM = 100
+_LEAST_SEPARATION = 0.6  # recall less false alarms, at the best cut
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,11 @@ class Kind:
     sarcastic: bool
     rows: int
     flagged: list[int]  # at each cut
+    characters: int = 0  # of the source's mean text
+
+    @property
+    def rates(self) -> Floats:
+        return np.array(self.flagged) / self.rows
 
 
 @dataclass(frozen=True)
@@ -41,26 +52,42 @@ class Estimate(NamedTuple):
     high: float
 
 
-def measure_kinds(name: str, logits: Floats, truth: NDArray[np.bool_], cuts: Iterable[float]) -> list[Kind]:
+def measure_kinds(name: str, examples: Sequence[Example], logits: Floats, cuts: list[float]) -> list[Kind]:
+    truth = np.array([example.label == SARCASTIC for example in examples])
+    characters = round(fmean(len(example.text) for example in examples))
     classes = {sarcastic: logits[(truth == sarcastic) & ~np.isnan(logits)] for sarcastic in (False, True)}
     return [
-        Kind(name, sarcastic, len(own), [int((own >= cut).sum()) for cut in cuts])
+        Kind(name, sarcastic, len(own), [int((own >= cut).sum()) for cut in cuts], characters)
         for sarcastic, own in classes.items()
         if len(own)
     ]
 
 
-def estimate_share(rates: ErrorRates, rows: int, flagged: Iterable[int]) -> Estimate:
-    """`flagged` counts the texts, of `rows`, that reach each of the cuts."""
+def estimate_share(rates: ErrorRates, rows: int, flagged: Iterable[int], characters: float) -> Estimate:
+    """`flagged` counts the texts, of `rows`, that reach each of the cuts. `characters` is a mean length."""
     seen = np.array(list(flagged)) / rows
-    pairs = [(a, b) for a in rates.kinds for b in rates.kinds if b.sarcastic and not a.sarcastic]
-    misfits = np.array([_misfits(*pair, seen, rows) for pair in pairs])
+    misfits = np.array([_misfits(*pair, seen, rows) for pair in _pairs(rates.kinds, characters)])
     # Where no pair fits, the texts are of a new kind, and the interval widens in proportion.
     plausible = _SHARES[(misfits <= np.hypot(_STANDARD_ERRORS, 1.5 * misfits.min())).any(axis=0)]
-    weights = np.exp(-0.5 * (misfits**2 - misfits.min() ** 2))
-    best_of_each = _SHARES[misfits.argmin(axis=1)]
-    share = np.average(best_of_each, weights=weights.max(axis=1))
-    return Estimate(float(share.clip(plausible[0], plausible[-1])), float(plausible[0]), float(plausible[-1]))
+    return Estimate(float(_SHARES[misfits.min(axis=0).argmin()]), float(plausible[0]), float(plausible[-1]))
+
+
+def _pairs(kinds: list[Kind], characters: float) -> Iterator[tuple[Kind, Kind]]:
+    """Each sincere kind with sarcasm in general, and with that of its own source."""
+    sarcastic = {kind.name: kind for kind in kinds if kind.sarcastic}
+    rows = sum(kind.rows for kind in sarcastic.values())
+    trusted = min(rows, _ROWS_OF_USUAL_SARCASM)
+    flagged = np.sum([kind.flagged for kind in sarcastic.values()], axis=0) * trusted / rows
+    usual = Kind("usual", True, trusted, flagged.round().tolist())
+    for sincere in (kind for kind in kinds if not kind.sarcastic):
+        yield sincere, usual
+        own = sarcastic.get(sincere.name)
+        # Long sarcastic reviews score like short sincere comments, so only length tells those sources apart.
+        if not own or not own.characters / 2 <= characters <= own.characters * 2:
+            continue
+        # Sarcasm that the model can hardly tell from sincerity would explain any file at any share.
+        if (own.rates - sincere.rates).max() >= _LEAST_SEPARATION:
+            yield sincere, own
 
 
 def _misfits(sincere: Kind, sarcastic: Kind, seen: Floats, rows: int) -> Floats:
@@ -68,7 +95,7 @@ def _misfits(sincere: Kind, sarcastic: Kind, seen: Floats, rows: int) -> Floats:
     shares = _SHARES[:, None]
     expected, variance = np.zeros((len(shares), len(seen))), np.zeros((len(shares), len(seen)))
     for kind, weight in ((sincere, 1 - shares), (sarcastic, shares)):
-        expected += weight * np.array(kind.flagged) / kind.rows
+        expected += weight * kind.rates
         rate = (np.array(kind.flagged) + 1) / (kind.rows + 2)  # no rate is known to be exactly 0 or 1
         variance += weight**2 * rate * (1 - rate) / kind.rows
     variance += (expected * (1 - expected) + 1 / rows) / rows

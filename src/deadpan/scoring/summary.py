@@ -17,6 +17,7 @@ from deadpan.tables import cell_text
 MAX_GROUPS = 10_000
 MAX_GROUP_NAME = 500
 OTHER_GROUPS = f"(all groups after the first {MAX_GROUPS:,})"
+_LONG_TEXT = 5000  # so that one huge cell does not pass a file of tweets off as reviews
 Z_95 = 1.959964
 
 
@@ -52,19 +53,20 @@ class TrueShare:
         self._rates = manifest.error_rates
         self._cuts = calibrate(manifest, np.array(self._rates.cuts)).tolist() if self._rates else []
         self._between_cuts = [0] * (len(self._cuts) + 1)
-        self._marked = 0
+        self._marked = self._characters = 0
 
-    def add(self, prediction: Prediction) -> None:
+    def add(self, text: str, prediction: Prediction) -> None:
         if prediction.note == MARKED:
             self._marked += 1
         elif prediction.score is not None:
             self._between_cuts[bisect_right(self._cuts, prediction.score)] += 1
+            self._characters += min(len(text), _LONG_TEXT)
 
     def estimate(self) -> Estimate | None:
         rows, *flagged = np.cumsum(self._between_cuts[::-1])[::-1].tolist()
         if self._rates is None or not rows:
             return None
-        shares = estimate_share(self._rates, rows, flagged)
+        shares = estimate_share(self._rates, rows, flagged, self._characters / rows)
         return Estimate(*((self._marked + share * rows) / (self._marked + rows) for share in shares))
 
 
@@ -82,7 +84,7 @@ class Summary:
         batch = scored.batch
         for row, (text, _), prediction in zip(batch.rows, batch.pairs, scored.predictions, strict=True):
             self.total.add(prediction.sarcastic)
-            self.true_share.add(prediction)
+            self.true_share.add(text, prediction)
             self.noted += prediction.score is not None and bool(prediction.note)
             self.language.add(text)
             if batch.part.group is not None:

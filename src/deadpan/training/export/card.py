@@ -8,8 +8,9 @@ from deadpan.detector.manifest import Manifest
 
 
 def write_card(name: str, manifest: Manifest, *findings: str) -> str:
-    """`findings` are further sections, which go before the limits."""
-    sections = [_making(name, manifest), _validation(manifest), *findings, _limits(manifest), _data(manifest)]
+    """`findings` are sections on fuller trials, which take the place of the validation figures."""
+    figures = findings or [_validation(manifest)]
+    sections = [_making(name, manifest), *figures, _limits(manifest), _data(manifest)]
     return "\n\n".join(filter(None, sections)) + "\n"
 
 

@@ -64,11 +64,10 @@ def export(
             "against": "labels" if is_labelled else "teacher",
         }
         cuts = calibrated.logits_at(CUTS)
-        rates = ErrorRates(cuts, measure_kinds("validation", logits[scored], truth, cuts))
-        known = is_labelled and len(rates.kinds) == 2  # agreement with a teacher says nothing of errors
-        return replace(
-            calibrated, precision=precision, metrics=metrics, error_rates=rates if known else None
-        ), graph
+        kinds = measure_kinds("validation", validation, logits, cuts)
+        # Agreement with a teacher says nothing of errors.
+        rates = ErrorRates(cuts, kinds) if is_labelled and len(kinds) == 2 else None
+        return replace(calibrated, precision=precision, metrics=metrics, error_rates=rates), graph
 
     sample = [row.in_context for row in target.validation[:_SMOOTHING_TEXTS]]
     for precision, smooth in (("int8", False), ("int8-smoothed", True)):

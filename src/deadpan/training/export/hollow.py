@@ -29,10 +29,15 @@ def write_hollow(trained: Path, folder: Path) -> None:
     if manifest.precision == "float32" or manifest.started_from or not (trained / ADAPTER_FILE).exists():
         raise InputError(f"{trained} can't be made hollow, which takes an adapter on a hub encoder, in int8.")
     adapter, graph = load_file(trained / ADAPTER_FILE), onnx.load(trained / GRAPH_FILE)
+    gathers = (node.input for node in graph.graph.node if node.op_type == "Gather")
+    positions = [table for table, indices in gathers if indices.startswith("Unsqueeze")]
     missing = []
     for constant in graph.graph.initializer:
         if constant.name.endswith(".smoothing"):
             adapter[constant.name] = numpy_helper.to_array(constant)
+        elif constant.name in positions:  # no input reaches the later ones
+            used = numpy_helper.to_array(constant)[: manifest.max_tokens]
+            constant.CopyFrom(numpy_helper.from_array(used, constant.name))
         elif constant.data_type == onnx.TensorProto.INT8:
             missing.append(constant.name)
             onnx.external_data_helper.set_external_data(constant, "filled-on-first-use")
