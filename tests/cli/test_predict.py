@@ -54,7 +54,7 @@ def test_a_file_with_groups():
     out, messages = predict("-i", "in.csv", "-o", "out.csv", "--group-by", "team")
     assert [line.split()[-1] for line in out.splitlines()] == ["group", "a", "b"]
     assert messages.startswith("Scoring the column 'comment'.\n3 rows: ")
-    assert messages.endswith(", 1 skipped.\n")
+    assert ", 1 skipped.\nCorrected for the model" in messages
     assert len(Path("out.csv").read_text().splitlines()) == 4
 
 
