@@ -84,7 +84,7 @@ def test_training_starts_from_the_weights_that_accurate_predicts_with(detector):
     model.head.load_state_dict(start.training.head)
     tokeniser = Tokeniser(start.tokenizer_json, detector.manifest.normalisation, 128)
     exact = model([tokeniser.frame(ids, []) for ids in tokeniser.pieces(texts)]).diff()[:, 0].tolist()
-    assert exact == pytest.approx(detector.logits(texts)[0], abs=0.5)
+    assert exact == pytest.approx(detector.logits(texts)[0].tolist(), rel=0.2)  # float32 against int8
     assert exact[0] - exact[1] > 3
 
 

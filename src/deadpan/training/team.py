@@ -29,7 +29,7 @@ def join() -> None:
     if torch.cuda.is_available():
         torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
     distributed.init_process_group("nccl" if torch.cuda.is_available() else "gloo", timeout=_LONGEST_WAIT)
-    atexit.register(distributed.destroy_process_group)  # or its threads abort the exit
+    atexit.register(distributed.destroy_process_group)
     messages.muted = not leads()
 
 
@@ -61,6 +61,8 @@ def from_the_leader(work: Callable[[], T]) -> T:
     result: list[Any] = [work() if leads() else None]
     if size() > 1:
         distributed.broadcast_object_list(result)
+        # Gloo's thread needs the interpreter to free the message, and aborts if that is shutting down.
+        distributed.barrier()
     return result[0]  # type: ignore[no-any-return]
 
 
