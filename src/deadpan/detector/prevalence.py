@@ -37,7 +37,7 @@ class Kind:
 
     @property
     def rates(self) -> Floats:
-        return np.array(self.flagged) / self.rows
+        return np.array(self.flagged, np.float64) / self.rows
 
 
 @dataclass(frozen=True)
