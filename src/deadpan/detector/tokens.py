@@ -55,5 +55,8 @@ class Tokeniser:
         if len(text) <= self._room:
             return [self.frame(text, context)]
         count = math.ceil(len(text) / self._room)
-        edges = [len(text) * i // count for i in range(count + 1)]
-        return [self.frame(text[start:end], []) for start, end in pairwise(edges)]
+        return [self.frame(text[part], []) for part in equal_parts(len(text), count)]
+
+
+def equal_parts(length: int, count: int) -> list[slice]:
+    return [slice(*edges) for edges in pairwise(length * i // count for i in range(count + 1))]

@@ -7,7 +7,7 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, count, islice, pairwise
+from itertools import chain, count, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ import numpy as np
 from deadpan.corpora.examples import UNLABELLED, Dataset, Example
 from deadpan.corpora.splits import sample
 from deadpan.detector import Detector
-from deadpan.detector.tokens import Tokeniser, Tokens
+from deadpan.detector.tokens import Tokeniser, Tokens, equal_parts
 from deadpan.training.recipe import Settings
 from deadpan.training.teaching import Lesson, teach, with_verdicts_unless_labelled
 from deadpan.training.variation import vary
@@ -128,8 +128,8 @@ def _passages(examples: list[Example], tokeniser: Tokeniser) -> Iterator[Example
     for example, ids in zip(examples, _pieces([e.text for e in examples], tokeniser), strict=True):
         words, parts = example.text.split(), len(tokeniser.windows(ids, []))
         if 1 < parts <= len(words):
-            edges = [len(words) * i // parts for i in range(parts + 1)]
-            yield from (Example(" ".join(words[start:end]), example.label) for start, end in pairwise(edges))
+            for part in equal_parts(len(words), parts):
+                yield Example(" ".join(words[part]), example.label)
         else:
             yield example
 
