@@ -27,7 +27,7 @@ EXPECTED = {
     "imdb-paper": (40000, 5000, 5000, "d64f98fd"),
     "sarctwitter-authors": (716, 179, 99, "81a5958d"),
     "sarctwitter-sent": (716, 179, 99, "773a0a28"),
-    "sarctwitter-clean": (716, 179, 99, "b56a9947"),
+    "sarctwitter-clean": (716, 179, 99, "308ee49b"),
     "sarcasm-v2-rq": (949, 236, 131, "61fe8a8e"),
     "sarcasm-v2-hyp": (798, 199, 110, "b52f0a93"),
     "isarcasmeval": (2774, 692, 1400, "3fbfd435"),
@@ -105,7 +105,7 @@ def test_the_shippable_parts_of_sarcasm_v2_hold_nothing_of_gen(name):
     [
         ("imdb", "<br />|\x85"),
         ("ptacek", r"(?i)#sarcasm|\s$"),
-        ("sarctwitter-clean", r"\\"),
+        ("sarctwitter-clean", r"\\|  | [.,!?]( |$)"),
         ("sarcasm-v2-hyp", "(?i)emoticonx"),
         ("figlang-twitter", r" \? \?| ’ t\b"),
     ],

@@ -1,5 +1,6 @@
 """Sarcasm in tweets."""
 
+import re
 from collections import defaultdict
 from pathlib import Path
 
@@ -8,6 +9,8 @@ from deadpan.corpora.readers import files
 from deadpan.corpora.splits import PAPER_SHARES, excluding, keys_of, split, split_beside_test
 from deadpan.text.markers import remove_markers
 from deadpan.text.normalise import comparison_key
+
+_ARTEFACT = re.compile(r"\\| +(?= |[.,!?;:](?!\w))")
 
 
 def _sarctwitter_file(path: Path) -> list[Example]:
@@ -34,9 +37,10 @@ def sarctwitter_authors(folder: Path) -> Splits:
 
 
 def sarctwitter_clean(folder: Path, seed: int = 0) -> Splits:
-    """The same splits without the backslashes, which give away a third of the plain texts."""
+    """The same splits without the backslashes and double spaces of the plain texts, or the spaced
+    punctuation of the sarcastic film reviews."""
     return {
-        part: [example._replace(text=example.text.replace("\\", "")) for example in examples]
+        part: [example._replace(text=_ARTEFACT.sub("", example.text)) for example in examples]
         for part, examples in sarctwitter(folder, seed).items()
     }
 
