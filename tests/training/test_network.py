@@ -95,10 +95,22 @@ def test_int8_weights_cannot_saturate_a_cpu_without_vnni(model_and_batch):
 def test_dropout_drops_its_share_and_keeps_the_mean(model_and_batch):
     model, batch = model_and_batch
     torch.manual_seed(0)
-    ops = PackedOperations(model.encoder.train(), None, batch)
+    ops = PackedOperations(model.encoder, None, batch, dropout=True)
     dropped = ops.dropout(torch.ones(501, 499), 0.1)
     assert (dropped == 0).float().mean().item() == pytest.approx(0.1, abs=0.003)
     assert dropped.mean().item() == pytest.approx(1, abs=0.004)
+
+
+@pytest.mark.parametrize("bfloat16", [False, True])
+def test_remembering_the_frozen_layers_changes_no_logit_and_spares_their_work(model_and_batch, bfloat16):
+    model, batch = model_and_batch
+    expected = padded_logits(model, batch)
+    model.freeze(embeddings=True, share=0.5)
+    with torch.autocast("cpu", torch.bfloat16, enabled=bfloat16), model.remembering(batch):
+        model.read_fixed = None
+        torch.testing.assert_close(
+            model(batch[::-1]).flip(0), expected, atol=0.05 if bfloat16 else 1e-5, rtol=0
+        )
 
 
 def test_freezing_spares_the_upper_layers(model_and_batch):

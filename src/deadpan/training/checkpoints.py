@@ -1,5 +1,7 @@
 """What a stage keeps in the cache folder: a checkpoint while it runs, and its result once it is done."""
 
+import hashlib
+import json
 import shutil
 import time
 from collections.abc import Callable, Iterator
@@ -19,6 +21,10 @@ from deadpan.training import team
 
 SECONDS_BETWEEN_SAVES = 20.0
 MOST_TIME_SAVING = 0.03  # a share of the run; a large model's saves come less often
+
+
+def digest_of(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]
 
 
 class Checkpoints:

@@ -19,7 +19,7 @@ from deadpan.training.loop import merit
 from deadpan.training.network.classifier import Classifier
 from deadpan.training.recipe import Recipe
 from deadpan.training.route import Route
-from deadpan.training.transfer import transfer
+from deadpan.training.transfer import classifiers, transfer
 from deadpan.training.transferability import log_me
 
 NO_TRANSFER = "none"
@@ -54,7 +54,7 @@ def choose(routes: dict[str, Route], plan: Recipe, hardware: Hardware, seed: int
     merits, checkpoints = {}, []
     for name in [NO_TRANSFER, *[name for name in ranked if name != NO_TRANSFER][:FINALISTS]]:
         say(f"Trying {name}")
-        start, own_plan, _, stages = routes[name].prepare(plan)
+        start, own_plan, _, stages, _ = routes[name].prepare(plan)
         trained = transfer(start, stages, own_plan, hardware, seed)
         merits[name] = max(map(merit, trained.records[-1]["epochs"]))
         record[name]["validation_macro_f1"] = merits[name][0]
@@ -67,7 +67,7 @@ def choose(routes: dict[str, Route], plan: Recipe, hardware: Hardware, seed: int
 
 def transferability(route: Route, plan: Recipe, hardware: Hardware, seed: int) -> float:
     """Of the encoder as it stands before the last stage, to the target's training rows."""
-    start, plan, _, (*tasks, target) = route.prepare(plan)
+    start, plan, _, (*tasks, target), _ = route.prepare(plan)
     model = (
         transfer(start, tasks, plan, hardware, seed).model
         if tasks
@@ -88,9 +88,8 @@ def _shortened(task: Dataset) -> Dataset:
 
 def _cost(routes: dict[str, Route], plan: Recipe, hardware: Hardware) -> str:
     """From a few steps on this machine. Reading a token takes about a third as long as learning from it."""
-    start, plan, _, [target] = routes[NO_TRANSFER].prepare(plan)
-    model = Classifier(start.encoder, plan.pooling, 2, beside=target.classes_beside)
-    model.freeze(embeddings=target.settings.freeze_embeddings, share=target.settings.frozen_share)
+    start, plan, _, [target], _ = routes[NO_TRANSFER].prepare(plan)
+    [model] = classifiers(start, [target], plan, seed=0)
     learner, batches = Learner(model, target, hardware), target.batches(0, 0)
     learner.learn(batches[0], 0)  # the first step also sets up the optimiser
     started = time.monotonic()

@@ -1,7 +1,10 @@
 """Where training runs, and in what precision."""
 
 import os
+import platform
 from dataclasses import dataclass
+from importlib.metadata import version
+from typing import Any
 
 import torch
 
@@ -29,3 +32,16 @@ def choose_hardware(allow_bfloat16: bool = True) -> Hardware:
     if "OMP_NUM_THREADS" not in os.environ:
         torch.set_num_threads(min(torch.get_num_threads(), available_cores()))  # torch ignores CPU quotas
     return Hardware("cpu", allow_bfloat16 and bool(torch.cpu.get_capabilities().get("avx512_bf16")))
+
+
+def describe_machine() -> dict[str, Any]:
+    """For the record of a measurement."""
+    cpu = torch.cpu.get_capabilities()
+    return {
+        **({"gpu": torch.cuda.get_device_name()} if torch.cuda.is_available() else {}),
+        "cpu": cpu.get("cpu_name"),
+        "cores": available_cores(),
+        "instructions": [flag for flag in ("avx2", "avx512_vnni", "avx512_bf16") if cpu.get(flag)],
+        "python": platform.python_version(),
+        **{package: version(package) for package in ("torch", "transformers", "onnxruntime")},
+    }

@@ -1,6 +1,7 @@
 """One step of learning, and reading a model's answers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import torch
@@ -12,7 +13,7 @@ from deadpan.detector.tokens import Tokens
 from deadpan.support.errors import DeadpanError
 from deadpan.training import team
 from deadpan.training.hardware import Hardware
-from deadpan.training.network.classifier import Classifier
+from deadpan.training.network.base import TEXTS_PER_READING, Network
 from deadpan.training.stage import Batch, Stage
 
 _OPTIMISERS: dict[str, Any] = {
@@ -23,15 +24,15 @@ _OPTIMISERS: dict[str, Any] = {
 # Narrower encoders want higher rates: 4e-5 for a base one, and twice that for MiniLM.
 _RATE_TIMES_WIDTH = 4e-5 * 768
 _WARM_UP = 0.1  # of the linear schedule's steps
-_TEXTS_PER_READING = 32
+_MOST_REMEMBERED = 250_000_000  # numbers, which take a gigabyte
 
 
 class Learner:
-    def __init__(self, model: Classifier, stage: Stage, hardware: Hardware) -> None:
+    def __init__(self, model: Network, stage: Stage, hardware: Hardware) -> None:
         self.model = model.to(hardware.device)
         self._settings = settings = stage.settings
         self._hardware = hardware
-        self._peak_rate = settings.learning_rate or _RATE_TIMES_WIDTH / model.head.in_features
+        self.peak_rate = settings.learning_rate or _RATE_TIMES_WIDTH / model.head.in_features
         self._total_steps = stage.epochs * stage.steps_per_epoch
 
         self._weights = list(model.trainable_weights().values())
@@ -40,7 +41,7 @@ class Learner:
             {"params": [w for w in self._weights if w.ndim == 1], "weight_decay": 0.0},  # biases and norms
         ]
         fused = hardware.device == "cpu" or settings.optimiser != "adagrad"
-        self.optimiser = _OPTIMISERS[settings.optimiser](groups, lr=self._peak_rate, fused=fused)
+        self.optimiser = _OPTIMISERS[settings.optimiser](groups, lr=self.peak_rate, fused=fused)
 
         self._class_weights = [_class_weights(task).to(hardware.device) for task in (stage, *stage.beside)]
 
@@ -62,6 +63,17 @@ class Learner:
         self.optimiser.step()
         self.optimiser.zero_grad()
         return loss
+
+    @contextmanager
+    def remembering(self, stage: Stage) -> Iterator[None]:
+        """Keep what the fixed part makes of the stage's texts, where that saves work and fits in memory."""
+        inputs = stage.inputs()
+        numbers = sum(len(tokens.ids) for tokens in inputs) * self.model.fixed_width
+        with ExitStack() as stack:
+            if 0 < numbers <= _MOST_REMEMBERED and stage.epochs > team.size():  # each process reads them all
+                with torch.no_grad(), self._hardware.autocast():
+                    stack.enter_context(self.model.remembering(inputs))
+            yield
 
     def logits(self, inputs: Sequence[Tokens]) -> Tensor:
         return self._read(self.model, inputs)
@@ -86,16 +98,16 @@ class Learner:
 
     def _read(self, function: Callable[[Sequence[Tokens]], Tensor], inputs: Sequence[Tokens]) -> Tensor:
         self.model.eval()
-        own, size = team.own_part(inputs), _TEXTS_PER_READING
+        own, size = team.own_part(inputs), TEXTS_PER_READING
         with torch.no_grad(), self._hardware.autocast():
             rows = [function(own[i : i + size]).cpu() for i in range(0, len(own), size)]
         return torch.cat([block for part in team.all_parts(rows) for block in part])
 
     def _learning_rate(self, step: int) -> float:
         if self._settings.schedule == "constant":
-            return self._peak_rate
+            return self.peak_rate
         done = (step + 0.5) / self._total_steps
-        return self._peak_rate * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
+        return self.peak_rate * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
 
 
 def _class_weights(stage: Stage) -> Tensor:

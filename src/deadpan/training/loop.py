@@ -49,7 +49,7 @@ def run_stage(learner: Learner, stage: Stage, checkpoints: Checkpoints, seed: in
         optimiser = learner.optimiser.state_dict()
         return {"history": asdict(history), "best": best, "weights": weights, "optimiser": optimiser}
 
-    with StageProgress(stage, history.step) as progress:
+    with learner.remembering(stage), StageProgress(stage, history.step) as progress:
         while len(history.epochs) < stage.epochs and not _out_of_patience(history, stage):
             epoch = len(history.epochs)
             for batch in stage.batches(epoch, seed)[history.step - epoch * stage.steps_per_epoch :]:
@@ -80,7 +80,9 @@ def _out_of_patience(history: History, stage: Stage) -> bool:
 def _validate(learner: Learner, stage: Stage) -> dict[str, float]:
     logits = learner.logits([row.in_context for row in stage.validation])
     labels = [row.label for row in stage.validation]
+    counts = confusion(labels, logits.argmax(1).numpy(), logits.shape[1])
     return {
         "validation_loss": torch.nn.functional.cross_entropy(logits, torch.tensor(labels)).item(),
-        "validation_macro_f1": macro_f1(confusion(labels, logits.argmax(1).numpy(), logits.shape[1])),
+        "validation_macro_f1": macro_f1(counts),
+        "validation_accuracy": float(counts.trace() / counts.sum()),
     }

@@ -1,15 +1,21 @@
 """Recipes: every choice of a training run, as data."""
 
 import math
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal, get_args, get_origin
+from typing import Any, Literal
 
 from deadpan.support.errors import InputError, quoted
-from deadpan.support.settings import read_toml
+from deadpan.support.settings import check_table, merged, read_toml
 from deadpan.training.network.architectures import Pooling
 
 ThresholdRule = Literal["argmax", "half", "macro-f1"]
+_RANGES = {
+    **dict.fromkeys(("batch_size", "epochs", "patience"), (1, math.inf)),
+    **dict.fromkeys(("learning_rate", "frozen_share", "context_dropout", "teacher_weight"), (0, 1)),
+    "clip_norm": (0.001, math.inf),
+    "max_tokens": (8, math.inf),
+}
 BUILT_IN_RECIPES = {path.stem: path for path in Path(__file__).with_name("recipes").glob("*.toml")}
 
 
@@ -23,6 +29,7 @@ class Settings:
     epochs: int
     patience: int
     clip_norm: float
+    max_tokens: int  # the recipe's, unless the stage asks for fewer
     schedule: Literal["constant", "linear"] = "constant"
     weight_decay: float = 0.0
     min_steps: int = 0
@@ -57,8 +64,19 @@ class Recipe:
 
     def settings(self, corpus: str, *, is_target: bool) -> Settings:
         """[stage], overridden by [intermediate] where that applies, and then by [corpus.NAME]."""
-        own = self.corpus.get(corpus.removesuffix(" (sample)").partition("@")[0], {})
-        return Settings(**self.stage | ({} if is_target else self.intermediate) | own)
+        fields = self.stage | ({} if is_target else self.intermediate) | self.corpus.get(_heading(corpus), {})
+        fields["max_tokens"] = min(fields.get("max_tokens", math.inf), self.max_tokens)
+        return Settings(**fields)
+
+    def with_rate_times(self, factor: float, corpus: str) -> "Recipe":
+        if factor == 1:
+            return self
+        rate = {"learning_rate": factor * self.settings(corpus, is_target=True).learning_rate}
+        return replace(self, corpus=merged(self.corpus, {_heading(corpus): rate}))
+
+
+def _heading(corpus: str) -> str:
+    return corpus.removesuffix(" (sample)").partition("@")[0]
 
 
 def load_recipe(name: str | Path, *, extending: str = "default") -> Recipe:
@@ -73,51 +91,20 @@ def load_recipe(name: str | Path, *, extending: str = "default") -> Recipe:
     parent = changes.pop("extends", extending)
     if str(parent) not in BUILT_IN_RECIPES:
         raise InputError(f"In {path}, `extends` must be one of {quoted(sorted(BUILT_IN_RECIPES))}.")
-    _check(changes, Recipe, path)
+    return replace(changed(load_recipe(parent), changes, path), name=changes.get("name", path.stem))
+
+
+def changed(base: Recipe, changes: dict[str, Any], path: Path) -> Recipe:
+    """`path` is the file that the changes come from, for messages."""
+    check_table(changes, Recipe, path, _RANGES)
     for table in (
         changes.get("stage", {}),
         changes.get("intermediate", {}),
         *changes.get("corpus", {}).values(),
     ):
-        _check(table, Settings, path)
-    base = load_recipe(parent)
-    tables: dict[str, Any] = {
-        key: _merged(getattr(base, key), changes.get(key, {})) for key in ("stage", "intermediate", "corpus")
-    }
-    return replace(replace(base, name=path.stem), **changes | tables)
-
-
-def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    return base | {
-        key: base.get(key, {}) | value if isinstance(value, dict) else value for key, value in changes.items()
-    }
-
-
-_RANGES = {
-    **dict.fromkeys(("batch_size", "epochs", "patience"), (1, math.inf)),
-    **dict.fromkeys(("learning_rate", "frozen_share", "context_dropout", "teacher_weight"), (0, 1)),
-    "clip_norm": (0.001, math.inf),
-    "max_tokens": (8, math.inf),
-}
-
-
-def _check(table: object, kind: type[Recipe | Settings], path: Path) -> None:
-    """A misspelt key or a value of the wrong type would otherwise surface after minutes of training."""
-    if not isinstance(table, dict):
-        raise InputError(f"In {path}, settings for one corpus go under a heading such as [corpus.emonet].")
-    types: dict[str, Any] = {entry.name: entry.type for entry in fields(kind)}
-    for key, value in table.items():
-        if key not in types:
-            raise InputError(f"In {path}, {key!r} is unknown here; the keys are {quoted(types, most=20)}.")
-        expected = get_origin(types[key]) or types[key]
-        if expected is Literal:
-            valid, wanted = value in get_args(types[key]), f"one of {quoted(get_args(types[key]))}"
-        elif expected in (int, float):
-            least, most = _RANGES.get(key, (0, math.inf))
-            valid = type(value) in (int, expected) and least <= value <= most
-            wanted = f"a {'whole ' if expected is int else ''}number "
-            wanted += f"of at least {least}" if most == math.inf else f"from {least} to {most}"
-        else:
-            valid, wanted = isinstance(value, expected), f"a {expected.__name__}"
-        if not valid:
-            raise InputError(f"In {path}, {key} is {value!r} but must be {wanted}.")
+        if not isinstance(table, dict):
+            raise InputError(
+                f"In {path}, settings for one corpus go under a heading such as [corpus.emonet]."
+            )
+        check_table(table, Settings, path, _RANGES)
+    return Recipe(**merged(asdict(base), changes))

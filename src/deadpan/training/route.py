@@ -17,6 +17,7 @@ class Prepared(NamedTuple):
     plan: Recipe  # as it applies to this start
     normalisation: list[str]
     stages: list[Stage]
+    tokeniser: Tokeniser  # the last stage's
 
 
 @dataclass(frozen=True)
@@ -32,13 +33,13 @@ class Route:
         if start.training:  # it goes on reading as it learnt to
             normalisation = start.training.manifest.normalisation
             plan = replace(plan, pooling=start.training.manifest.pooling)  # type: ignore[arg-type]
-        tokeniser = Tokeniser(start.tokenizer_json, normalisation, plan.max_tokens)
 
         stages = []
         for place, (first, *others) in enumerate(self.stages, 1):
             is_target = place == len(self.stages)
             settings = plan.settings(first.name, is_target=is_target)
+            tokeniser = Tokeniser(start.tokenizer_json, normalisation, settings.max_tokens)
             stage = Stage.prepare(first, settings, tokeniser, teacher if is_target else None)
             beside = [Stage.prepare(d, plan.settings(d.name, is_target=False), tokeniser) for d in others]
             stages.append(replace(stage, beside=beside))
-        return Prepared(start, plan, normalisation, stages)
+        return Prepared(start, plan, normalisation, stages, tokeniser)

@@ -75,8 +75,15 @@ class Stage:
         return [len(task.dataset.labels) for task in self.beside]
 
     @property
+    def batch_size(self) -> int:
+        """Half the usual one for a tiny set, which then gets its steps in half as many epochs."""
+        usual = self.settings.batch_size
+        is_tiny = self.settings.epochs * math.ceil(len(self.train) / usual) < self.settings.min_steps
+        return math.ceil(usual / 2) if is_tiny else usual
+
+    @property
     def steps_per_epoch(self) -> int:
-        return math.ceil(len(self.train) / self.settings.batch_size)
+        return math.ceil(len(self.train) / self.batch_size)
 
     @property
     def epochs(self) -> int:
@@ -85,6 +92,11 @@ class Stage:
     @cached_property
     def data_sha256(self) -> str:
         return hashlib.sha256(json.dumps([self.dataset.labels, self.dataset.splits]).encode()).hexdigest()
+
+    def inputs(self) -> list[Tokens]:
+        """Everything that the stage's own task may show the model."""
+        alone = [row.alone for row in self.train if row.alone is not row.in_context]
+        return [row.in_context for row in self.train + self.validation] + alone
 
     def batches(self, epoch: int, seed: int) -> list[Batch]:
         """A function of its arguments alone, so that a resumed run meets the same batches."""
@@ -106,7 +118,7 @@ class Stage:
         hidden = chance.random(len(rows)) < self.settings.context_dropout
         inputs = [row.alone if hide else row.in_context for row, hide in zip(rows, hidden, strict=True)]
         targets: list[Any] = [self._target(row) for row in rows]
-        size = self.settings.batch_size
+        size = self.batch_size
         return [Batch(inputs[i : i + size], targets[i : i + size]) for i in range(0, len(rows), size)]
 
     def _target(self, row: Row) -> int | tuple[float, float]:

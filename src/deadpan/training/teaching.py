@@ -1,7 +1,5 @@
 """A teacher's scores for a student's texts, kept in the cache so that a stopped run need not ask again."""
 
-import hashlib
-import json
 import math
 import time
 from collections.abc import Sequence
@@ -15,6 +13,7 @@ from deadpan.support.errors import InputError
 from deadpan.support.machine import cache_folder
 from deadpan.support.messages import say
 from deadpan.training import team
+from deadpan.training.checkpoints import digest_of
 
 Lesson = tuple[Example, float | None]  # with the teacher's score, if there is a teacher
 _TEXTS_PER_FILE = 8192
@@ -42,8 +41,7 @@ def _scores(teacher: Detector, pairs: list[tuple[str, str]]) -> list[float]:
     scores: list[float] = []
     for start in range(0, len(pairs), _TEXTS_PER_FILE):
         part, started = pairs[start : start + _TEXTS_PER_FILE], time.monotonic()
-        key = hashlib.sha256(json.dumps([teacher.fingerprint, part]).encode()).hexdigest()
-        kept = cache_folder() / "teacher" / f"{key[:32]}.npy"
+        kept = cache_folder() / "teacher" / f"{digest_of(teacher.fingerprint, part)}.npy"
         if not kept.exists():
             with atomically(kept) as partial:
                 np.save(partial, teacher.scores(*zip(*part, strict=True)))

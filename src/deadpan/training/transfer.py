@@ -1,7 +1,6 @@
 """The paper's method: fine-tune on each task in turn, with a fresh head each time."""
 
-import hashlib
-import json
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -9,7 +8,7 @@ import torch
 
 from deadpan.corpora.examples import SARCASM_LABELS
 from deadpan.support.messages import say
-from deadpan.training.checkpoints import Checkpoints
+from deadpan.training.checkpoints import Checkpoints, digest_of
 from deadpan.training.hardware import Hardware
 from deadpan.training.learner import Learner
 from deadpan.training.loop import run_stage
@@ -19,7 +18,7 @@ from deadpan.training.recipe import Recipe
 from deadpan.training.stage import Stage
 
 # Raise this when the same inputs would train to other weights, so that no stale stage is reused.
-_LOOP_VERSION = 2
+_LOOP_VERSION = 3
 
 
 @dataclass(frozen=True)
@@ -33,28 +32,17 @@ class Trained:
 def transfer(
     pretrained: Pretrained, stages: list[Stage], plan: Recipe, hardware: Hardware, seed: int
 ) -> Trained:
-    key = _digest(_LOOP_VERSION, pretrained.digest(), plan.pooling, str(hardware), seed)
-    adapter = None
+    key = digest_of(_LOOP_VERSION, pretrained.digest(), plan.pooling, str(hardware), seed)
     if plan.adapter_rank:
-        torch.manual_seed(seed)
-        adapter = new_adapter(pretrained.encoder, plan.adapter_rank, stages[-1].settings.frozen_share)
-        key = _digest(key, plan.adapter_rank, stages[-1].settings.frozen_share)
+        key = digest_of(key, plan.adapter_rank, stages[-1].settings.frozen_share)
     records: list[dict[str, Any]] = []
-    for stage in stages:
+    for stage, model in zip(stages, classifiers(pretrained, stages, plan, seed), strict=True):
         # Each key covers the one before, so it stands for everything that shaped the weights.
         for task in (stage, *stage.beside):
-            key = _digest(
+            key = digest_of(
                 key, asdict(task.settings), task.dataset.labels, task.train, task.validation, task is stage
             )
-        torch.manual_seed(seed + len(records))
-        model = Classifier(
-            pretrained.encoder, plan.pooling, len(stage.dataset.labels), adapter, stage.classes_beside
-        )
-        if pretrained.training and len(stages) == 1 and stage.dataset.labels == SARCASM_LABELS:
-            model.head.load_state_dict(pretrained.training.head)  # it goes on with the task that it knows
-        model.freeze(embeddings=stage.settings.freeze_embeddings, share=stage.settings.frozen_share)
-
-        checkpoints = Checkpoints(key[:32])
+        checkpoints = Checkpoints(key)
         with checkpoints.exclusively():
             if result := checkpoints.result():
                 say(f"{stage.dataset.name}: reusing the finished stage")
@@ -68,8 +56,21 @@ def transfer(
     return Trained(model.cpu().eval(), model.merge_adapter(), records, checkpoints)
 
 
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+def classifiers(pretrained: Pretrained, stages: list[Stage], plan: Recipe, seed: int) -> Iterator[Classifier]:
+    """One for each stage as its turn comes, all on the same encoder and adapter."""
+    torch.manual_seed(seed)
+    last_share = stages[-1].settings.frozen_share
+    adapter = new_adapter(pretrained.encoder, plan.adapter_rank, last_share) if plan.adapter_rank else None
+    for place, stage in enumerate(stages):
+        torch.manual_seed(seed + place)
+        model = Classifier(
+            pretrained.encoder, plan.pooling, len(stage.dataset.labels), adapter, stage.classes_beside
+        )
+        if pretrained.training and len(stages) == 1 and stage.dataset.labels == SARCASM_LABELS:
+            model.head.load_state_dict(pretrained.training.head)  # it goes on with the task that it knows
+        share = last_share if adapter else stage.settings.frozen_share
+        model.freeze(embeddings=stage.settings.freeze_embeddings, share=share)
+        yield model
 
 
 def _record(stage: Stage, hardware: Hardware, epochs: list[dict[str, float]]) -> dict[str, Any]:

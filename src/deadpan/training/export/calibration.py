@@ -4,6 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
+from deadpan.detector.detector import sigmoid
+from deadpan.training.recipe import ThresholdRule
+
 Floats = NDArray[np.float64]
 
 
@@ -19,6 +22,12 @@ def fit_to_scores(logits: Floats, targets: Floats) -> tuple[float, float]:
         np.tile(logits, 2)[:, None], np.repeat([1, 0], len(logits)), np.concatenate([targets, 1 - targets])
     )
     return float(regression.coef_[0, 0]), float(regression.intercept_[0])
+
+
+def place_threshold(rule: ThresholdRule, logits: Floats, slope: float, intercept: float) -> float:
+    if rule == "argmax":
+        return float(sigmoid(np.array(intercept)))  # where the uncalibrated softmax changes its mind
+    return 0.5 if rule == "half" else macro_f1_threshold(sigmoid(slope * logits + intercept))
 
 
 def macro_f1_threshold(scores: Floats) -> float:

@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deadpan.corpora.examples import SARCASTIC, UNLABELLED
-from deadpan.detector.detector import Detector, calibrate, sigmoid
+from deadpan.detector.detector import Detector, calibrate
 from deadpan.detector.manifest import Manifest
 from deadpan.detector.prevalence import CUTS, ErrorRates, measure_kinds
 from deadpan.evaluation.metrics import Metrics, sarcasm_metrics
 from deadpan.support.errors import DeadpanError, InputError
 from deadpan.support.messages import say
-from deadpan.training.export.calibration import Floats, fit_calibration, fit_to_scores, macro_f1_threshold
+from deadpan.training.export.calibration import Floats, fit_calibration, fit_to_scores, place_threshold
 from deadpan.training.export.graph import build_graph
 from deadpan.training.export.smoothing import smoothing_factors
 from deadpan.training.network.classifier import Classifier
@@ -105,10 +105,7 @@ def _calibrated(
         raise DeadpanError(
             f"The trained model does no better than chance on the validation texts, {_REMEDY}."
         )
-    manifest = replace(manifest, slope=slope, intercept=intercept, base_rate=float(truth.mean()))
-    thresholds = {
-        "argmax": float(sigmoid(np.array(intercept))),  # where the uncalibrated softmax changes its mind
-        "half": 0.5,
-        "macro-f1": macro_f1_threshold(calibrate(manifest, logits)),
-    }
-    return replace(manifest, threshold=thresholds[rule])
+    threshold = place_threshold(rule, logits, slope, intercept)
+    return replace(
+        manifest, slope=slope, intercept=intercept, threshold=threshold, base_rate=float(truth.mean())
+    )

@@ -9,7 +9,7 @@ from onnx import TensorProto, helper
 
 from deadpan.training.export.builder import GraphBuilder
 from deadpan.training.export.int8 import Int8Layers
-from deadpan.training.network.architectures import ARCHITECTURES
+from deadpan.training.network.architectures import text_vectors, token_vectors
 from deadpan.training.network.classifier import Classifier
 
 Weights = Mapping[str, NDArray[np.float32]]
@@ -19,7 +19,7 @@ def build_graph(model: Classifier, *, int8: bool, smoothing: Weights | None = No
     weights = {name: weight.numpy() for name, weight in model.encoder.state_dict().items()}
     graph, config = GraphBuilder(), model.encoder.config
     ops = GraphOperations(graph, config, weights, int8, smoothing or {})
-    pooled = ARCHITECTURES[config.model_type](ops, config, model.pooling)
+    pooled = text_vectors(ops, config, model.pooling, token_vectors(ops, config, 0), 0)
     head, bias = (weight.numpy() for weight in model.head.state_dict().values())
     logits = graph.node(
         "Squeeze", graph.node("Add", graph.node("MatMul", pooled, head.T), bias), np.array([1])

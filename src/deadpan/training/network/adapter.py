@@ -24,7 +24,10 @@ class Adapter(nn.Module):
     def add_change(self, name: str, x: Tensor, y: Tensor) -> Tensor:
         """`y` is what the unchanged layer made of `x`."""
         place = self._places.get(name)
-        return y if place is None else torch.addmm(y, x @ self.down[place].T, self.up[place].T)
+        if place is None:
+            return y
+        narrow = x @ self.down[place].T
+        return y.addmm_(narrow, self.up[place].T.to(y.dtype))  # in place, which autocast does not convert
 
     def stored(self) -> dict[str, Tensor]:
         return {

@@ -35,21 +35,22 @@ def first_position(config: Any) -> int:
     return int(config.pad_token_id + 1) if config.model_type.endswith("roberta") else 0
 
 
-def bert(ops: Operations[T], config: Any, pooling: Pooling) -> T:
+class Bert:
     """Also RoBERTa, which has one segment type."""
-    rate = config.hidden_dropout_prob
 
-    x = ops.embed("embeddings.word_embeddings", "ids")
-    x = ops.add(x, ops.embed("embeddings.token_type_embeddings", "segments"))
-    positions = ops.embed("embeddings.position_embeddings", "positions", first_position(config))
-    x = ops.dropout(ops.norm("embeddings.LayerNorm", x, positions), rate)
+    @staticmethod
+    def embed(ops: Operations[T], config: Any) -> T:
+        x = ops.embed("embeddings.word_embeddings", "ids")
+        x = ops.add(x, ops.embed("embeddings.token_type_embeddings", "segments"))
+        positions = ops.embed("embeddings.position_embeddings", "positions", first_position(config))
+        return ops.dropout(ops.norm("embeddings.LayerNorm", x, positions), config.hidden_dropout_prob)
 
-    for index in range(config.num_hidden_layers):
-        layer = f"encoder.layer.{index}"
+    @staticmethod
+    def layer(ops: Operations[T], config: Any, index: int, x: T, first_only: bool) -> T:
+        layer, rate = f"encoder.layer.{index}", config.hidden_dropout_prob
         key = ops.linear(f"{layer}.attention.self.key", x)
         value = ops.linear(f"{layer}.attention.self.value", x)
-        # Nothing reads the last layer's other tokens, so they need not be computed.
-        if first_only := pooling == "cls" and index == config.num_hidden_layers - 1:
+        if first_only:
             x = ops.first_tokens(x)
         query = ops.linear(f"{layer}.attention.self.query", x)
         y = ops.attend(query, key, value, dropout=config.attention_probs_dropout_prob, first_only=first_only)
@@ -57,21 +58,23 @@ def bert(ops: Operations[T], config: Any, pooling: Pooling) -> T:
         x = ops.norm(f"{layer}.attention.output.LayerNorm", y, x)
         y = ops.gelu(ops.linear(f"{layer}.intermediate.dense", x))
         y = ops.dropout(ops.linear(f"{layer}.output.dense", y), rate)
-        x = ops.norm(f"{layer}.output.LayerNorm", y, x)
-    return x if pooling == "cls" else ops.mean_of_tokens(x)
+        return ops.norm(f"{layer}.output.LayerNorm", y, x)
 
 
-def modernbert(ops: Operations[T], config: Any, pooling: Pooling) -> T:
-    x = ops.norm("embeddings.norm", ops.embed("embeddings.tok_embeddings", "ids"))
-    x = ops.dropout(x, config.embedding_dropout)
+class ModernBert:
+    @staticmethod
+    def embed(ops: Operations[T], config: Any) -> T:
+        x = ops.norm("embeddings.norm", ops.embed("embeddings.tok_embeddings", "ids"))
+        return ops.dropout(x, config.embedding_dropout)
 
-    for index, kind in enumerate(config.layer_types):
-        layer = f"layers.{index}"
+    @staticmethod
+    def layer(ops: Operations[T], config: Any, index: int, x: T, first_only: bool) -> T:
+        layer, kind = f"layers.{index}", config.layer_types[index]
         y = ops.norm(f"{layer}.attn_norm", x) if index else x
         query, key, value = ops.split(ops.linear(f"{layer}.attn.Wqkv", y), 3)
         theta = config.rope_parameters[kind]["rope_theta"]
         query, key = ops.rotate(query, theta), ops.rotate(key, theta)
-        if first_only := pooling == "cls" and index == config.num_hidden_layers - 1:
+        if first_only:
             x, query = ops.first_tokens(x), ops.first_tokens(query)
         reach = config.sliding_window if kind == "sliding_attention" else None
         y = ops.attend(
@@ -81,11 +84,32 @@ def modernbert(ops: Operations[T], config: Any, pooling: Pooling) -> T:
         y, gate = ops.split(ops.linear(f"{layer}.mlp.Wi", ops.norm(f"{layer}.mlp_norm", x)), 2)
         y = ops.dropout(ops.multiply(ops.gelu(y), gate), config.mlp_dropout)
         x = ops.add(x, ops.linear(f"{layer}.mlp.Wo", y))
-    x = ops.norm("final_norm", x)
+        return ops.norm("final_norm", x) if index == config.num_hidden_layers - 1 else x
+
+
+ARCHITECTURES: dict[str, type[Bert | ModernBert]] = {
+    **dict.fromkeys(("bert", "roberta", "xlm-roberta"), Bert),
+    "modernbert": ModernBert,
+}
+
+
+def token_vectors(ops: Operations[T], config: Any, layers: int) -> T:
+    """Every token, as the lowest `layers` leave it."""
+    architecture = ARCHITECTURES[config.model_type]
+    x = architecture.embed(ops, config)
+    for index in range(layers):
+        x = architecture.layer(ops, config, index, x, first_only=False)
+    return x
+
+
+def text_vectors(ops: Operations[T], config: Any, pooling: Pooling, x: T, layers_done: int) -> T:
+    """From `token_vectors` through the remaining layers, to one row a text."""
+    last = config.num_hidden_layers - 1
+    for index in range(layers_done, last + 1):
+        # Nothing reads the last layer's other tokens, so they need not be computed.
+        first_only = pooling == "cls" and index == last
+        x = ARCHITECTURES[config.model_type].layer(ops, config, index, x, first_only)
     return x if pooling == "cls" else ops.mean_of_tokens(x)
-
-
-ARCHITECTURES = {"bert": bert, "roberta": bert, "xlm-roberta": bert, "modernbert": modernbert}
 
 
 def is_supported(config: Any) -> bool:

@@ -8,14 +8,15 @@ from torch import Tensor, nn
 
 from deadpan.detector.tokens import Tokens
 from deadpan.training.network.adapter import Adapter, merge
-from deadpan.training.network.architectures import ARCHITECTURES, Pooling
+from deadpan.training.network.architectures import Pooling, text_vectors, token_vectors
+from deadpan.training.network.base import Network
 from deadpan.training.network.linear import LinearLayers
 from deadpan.training.network.packed import PackedOperations
 
 _TOKENS_MULTIPLE = 32
 
 
-class Classifier(nn.Module):
+class Classifier(Network):
     """Making a new one on the same encoder is the paper's transfer: the encoder stays, the head is fresh."""
 
     def __init__(
@@ -26,32 +27,36 @@ class Classifier(nn.Module):
         adapter: Adapter | None = None,
         beside: Sequence[int] = (),
     ) -> None:
-        super().__init__()
+        super().__init__(encoder.config.hidden_size, classes, beside)
         self.encoder = encoder
         self.pooling = pooling
-        self.head = nn.Linear(encoder.config.hidden_size, classes)
-        self.heads_beside = nn.ModuleList(nn.Linear(encoder.config.hidden_size, count) for count in beside)
         self.adapter = adapter
         self._linear = LinearLayers(encoder, adapter)
+        self._fixed_layers = 0
 
-    def forward(self, batch: Sequence[Tokens], task: int = 0) -> Tensor:
-        """Task 0 is the stage's own, and the others are those trained beside it."""
-        features = self.features(batch)
-        with torch.autocast(features.device.type, enabled=False):  # bfloat16 logits would tie too often
-            logits: Tensor = [self.head, *self.heads_beside][task](features)
-        return logits
+    def read_fixed(self, batch: Sequence[Tokens]) -> list[Tensor]:
+        return self.read_tokens(batch, self._fixed_layers)
+
+    def read_tokens(self, batch: Sequence[Tokens], layers: int) -> list[Tensor]:
+        """Each text's tokens, as the lowest `layers` leave them."""
+        lengths = [len(tokens.ids) for tokens in batch]
+        x = token_vectors(self._operations(batch, dropout=False), self.encoder.config, layers)
+        return list(x[: sum(lengths)].split(lengths))
 
     def features(self, batch: Sequence[Tokens]) -> Tensor:
-        config, device = self.encoder.config, self.head.weight.device
-        is_compiled = device.type == "cpu" and torch.is_autocast_enabled("cpu")
-        ops = PackedOperations(self.encoder, self._linear, _rounded_up(batch) if is_compiled else batch)
-        return ARCHITECTURES[config.model_type](ops, config, self.pooling)[: len(batch)].float()
+        config, ops = self.encoder.config, self._operations(batch, self.training)
+        x = ops.joined(self.recall_fixed(batch)) if self._fixed_layers else token_vectors(ops, config, 0)
+        return text_vectors(ops, config, self.pooling, x, self._fixed_layers)[: len(batch)].float()
 
     def freeze(self, *, embeddings: bool, share: float) -> None:
         """Train the adapter; or else all but the lowest `share` of layers and, if so asked, embeddings."""
-        frozen = _frozen_names(self.encoder, embeddings, share)
+        config, frozen = self.encoder.config, _frozen_names(self.encoder, embeddings, share)
         for name, weight in self.encoder.named_parameters():
             weight.requires_grad_(self.adapter is None and not name.startswith(frozen))
+        # Never the last layer, which also pools.
+        layers = min(_frozen_layers(self.encoder, share), config.num_hidden_layers - 1)
+        self._fixed_layers = layers if embeddings or self.adapter else 0
+        self.fixed_width = config.hidden_size if self._fixed_layers else 0
 
     def merge_adapter(self) -> dict[str, Tensor]:
         """Go on without the adapter, if there is one, and return its weights."""
@@ -60,8 +65,10 @@ class Classifier(nn.Module):
         self.adapter, self._linear = None, LinearLayers(self.encoder, None)
         return stored
 
-    def trainable_weights(self) -> dict[str, Tensor]:
-        return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
+    def _operations(self, batch: Sequence[Tokens], dropout: bool) -> PackedOperations:
+        is_compiled = self.head.weight.is_cpu and torch.is_autocast_enabled("cpu")
+        texts = _rounded_up(batch) if is_compiled else batch
+        return PackedOperations(self.encoder, self._linear, texts, dropout)
 
 
 def _rounded_up(batch: Sequence[Tokens]) -> list[Tokens]:
@@ -80,7 +87,11 @@ def new_adapter(encoder: Any, rank: int, frozen_share: float) -> Adapter:
     return Adapter(layers, rank)
 
 
+def _frozen_layers(encoder: Any, share: float) -> int:
+    return round(share * int(encoder.config.num_hidden_layers))
+
+
 def _frozen_names(encoder: Any, embeddings: bool, share: float) -> tuple[str, ...]:
-    layers = round(share * encoder.config.num_hidden_layers)
+    layers = _frozen_layers(encoder, share)
     frozen = [f"{stack}.{index}." for stack in ("encoder.layer", "layers") for index in range(layers)]
     return (*frozen, "pooler.", *["embeddings."] * embeddings)  # nothing reads BERT's pooler

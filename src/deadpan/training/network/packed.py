@@ -16,9 +16,9 @@ _TOKENS_PER_BLOCK = {"cpu": 80, "cuda": 1024}
 
 class PackedOperations:
     def __init__(
-        self, encoder: Any, linear: Callable[[str, Tensor], Tensor], batch: Sequence[Tokens]
+        self, encoder: Any, linear: Callable[[str, Tensor], Tensor], batch: Sequence[Tokens], dropout: bool
     ) -> None:
-        self._encoder, self._linear = encoder, linear
+        self._encoder, self._linear, self._has_dropout = encoder, linear, dropout
         self._heads, device = encoder.config.num_attention_heads, encoder.device
         lengths = [len(tokens.ids) for tokens in batch]
         self._lengths = torch.tensor(lengths, device=device)
@@ -40,6 +40,11 @@ class PackedOperations:
         rows: Tensor = table(indices if table.num_embeddings != 1 else torch.zeros_like(indices))
         return rows
 
+    def joined(self, texts: Sequence[Tensor]) -> Tensor:
+        """The leading texts' tokens as one matrix, with zeros for those of any others."""
+        x = torch.cat(list(texts))
+        return functional.pad(x, (0, 0, 0, len(self._owners) - len(x)))
+
     def linear(self, name: str, x: Tensor) -> Tensor:
         return self._linear(name, x)
 
@@ -57,7 +62,7 @@ class PackedOperations:
         return functional.gelu(x)
 
     def dropout(self, x: Tensor, rate: float) -> Tensor:
-        if not rate or not self._encoder.training:
+        if not rate or not self._has_dropout:
             return x
         if x.is_cuda:
             return functional.dropout(x, rate)

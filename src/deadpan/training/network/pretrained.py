@@ -2,6 +2,8 @@
 
 import hashlib
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -64,32 +66,41 @@ class Pretrained:
         return digest.hexdigest()
 
 
+def load_config(name: str | Path, revision: str = "main") -> Any:
+    with _loading(name, revision) as which:
+        config = transformers.AutoConfig.from_pretrained(**which)
+    if not is_supported(config):
+        kinds = ", ".join(ARCHITECTURES)
+        raise InputError(f"{name} is a kind of {config.model_type} that deadpan can't train; use {kinds}.")
+    return config
+
+
 def load_pretrained(name: str | Path, revision: str = "main") -> Pretrained:
-    # Otherwise it reports every weight of the pretraining head, which we mean to drop.
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    location = Path(name).expanduser()
-    source = str(location) if location.is_dir() else str(name)
-    which = {"revision": revision, "trust_remote_code": False}
-    try:
-        config = transformers.AutoConfig.from_pretrained(source, **which)
-        if not is_supported(config):
-            kinds = ", ".join(ARCHITECTURES)
-            raise InputError(
-                f"{name} is a kind of {config.model_type} that deadpan can't train; use {kinds}."
-            )
-        torch.manual_seed(0)  # a checkpoint without a pooler gets a random one, which the digest covers
+    load_config(name, revision)  # which refuses an encoder before its weights are downloaded
+    torch.manual_seed(0)  # a checkpoint without a pooler gets a random one, which the digest covers
+    with _loading(name, revision) as which:
         encoder, report = transformers.AutoModel.from_pretrained(
-            source, dtype=torch.float32, output_loading_info=True, **which
+            dtype=torch.float32, output_loading_info=True, **which
         )
-        tokenizer = transformers.AutoTokenizer.from_pretrained(source, **which)
-    except InputError:
-        raise
-    except (OSError, ValueError) as error:
-        cause = str(error).splitlines()[0].rstrip(".")
-        raise InputError(f"Can't load the encoder {name} ({cause}); give a hub name or a folder.") from error
+        tokenizer = transformers.AutoTokenizer.from_pretrained(**which)
     if missing := sorted(key for key in report["missing_keys"] if not key.startswith("pooler.")):
         raise InputError(f"{name} lacks weights such as {missing[0]}; give a whole pretrained encoder.")
     if not hasattr(tokenizer, "backend_tokenizer") or len(tokenizer) <= len(tokenizer.all_special_ids):
         raise InputError(f"{name} has no tokenizer.json; save its tokenizer into the same folder.")
-    return Pretrained(location.resolve().name if location.is_dir() else source, encoder, tokenizer)
+    location = Path(name).expanduser()
+    return Pretrained(location.resolve().name if location.is_dir() else str(name), encoder, tokenizer)
+
+
+@contextmanager
+def _loading(name: str | Path, revision: str) -> Iterator[dict[str, Any]]:
+    """Yields the arguments of `from_pretrained`."""
+    # Otherwise it reports every weight of the pretraining head, which we mean to drop.
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    location = Path(name).expanduser()
+    source = str(location if location.is_dir() else name)
+    try:
+        yield {"pretrained_model_name_or_path": source, "revision": revision, "trust_remote_code": False}
+    except (OSError, ValueError) as error:
+        cause = str(error).splitlines()[0].rstrip(".")
+        raise InputError(f"Can't load the encoder {name} ({cause}); give a hub name or a folder.") from error
