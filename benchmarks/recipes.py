@@ -1,23 +1,25 @@
 """Compare candidates for the default recipe on validation data: python benchmarks/recipes.py [NAME...]
 
 Each is trained on 1,000 rows of three corpora, about what a team labels for itself. Sarcasm V2 GEN and
-SARCTwitter take no part, so that they can still judge the winner. Finished candidates are skipped.
+SARCTwitter take no part, so that they can still judge the winner. That leaves one corpus whose sarcasm
+`accurate` has not seen, for the candidates that start from it. Finished candidates are skipped.
 """
 
 import sys
-from dataclasses import replace
+from dataclasses import asdict, replace
+from functools import partial
 from statistics import mean
 
 from recording import record, recorded
 
 from deadpan.corpora.catalogue import load_corpus
-from deadpan.detector.tokens import Tokeniser
 from deadpan.evaluation.metrics import sarcasm_metrics
 from deadpan.training.hardware import choose_hardware
 from deadpan.training.learner import Learner
 from deadpan.training.network.pretrained import load_pretrained
+from deadpan.training.network.trained import find_trained, load_trained
 from deadpan.training.recipe import Settings, load_recipe
-from deadpan.training.stage import Stage
+from deadpan.training.route import Route
 from deadpan.training.transfer import transfer
 
 CORPORA = ("isarcasmeval", "figlang-reddit", "figlang-twitter")
@@ -30,12 +32,15 @@ COMMON = Settings(
     epochs=3,
     patience=3,
     clip_norm=1.0,
+    max_tokens=256,
     balance_classes=True,
     freeze_embeddings=True,
     frozen_share=0.33,
     train_rows=1000,
+    validation_rows=1000,
 )
 ROBERTA, MINILM = "FacebookAI/roberta-base", "sentence-transformers/all-MiniLM-L6-v2"
+SHORTER = {"learning_rate": 6e-5, "epochs": 2}
 CANDIDATES = {
     "roberta, cls, 4 frozen, 4e-5": (ROBERTA, "cls", {}),
     "roberta, cls, 4 frozen, 2e-5": (ROBERTA, "cls", {"learning_rate": 2e-5}),
@@ -47,14 +52,19 @@ CANDIDATES = {
     "minilm, mean, 0 frozen, 1e-4": (MINILM, "mean", {"learning_rate": 1e-4, "frozen_share": 0}),
     "minilm, mean, 2 frozen, 8e-5": (MINILM, "mean", {"learning_rate": 8e-5}),
     "minilm, cls, 2 frozen, 8e-5": (MINILM, "cls", {"learning_rate": 8e-5}),
+    "accurate, 4 frozen, 4e-5": ("accurate", "cls", {}),
+    "accurate, 6 frozen, 6e-5, 2 epochs": ("accurate", "cls", SHORTER | {"frozen_share": 0.5}),
+    "accurate, 8 frozen, 6e-5, 2 epochs": ("accurate", "cls", SHORTER | {"frozen_share": 0.67}),
 }
 
 
 def trial(corpus: str, encoder: str, pooling: str, changes: dict) -> dict[str, float]:
-    pretrained, hardware = load_pretrained(encoder), choose_hardware()
-    tokeniser = Tokeniser(pretrained.tokenizer_json, pretrained.normalisation(), max_tokens=256)
-    stage = Stage.prepare(load_corpus(corpus).without_contexts(), replace(COMMON, **changes), tokeniser)
-    plan = replace(load_recipe("default"), pooling=pooling)
+    start = partial(load_pretrained, encoder)
+    if encoder == "accurate":
+        start = partial(load_trained, find_trained(encoder))
+    plan = replace(load_recipe("default"), pooling=pooling, stage=asdict(COMMON) | changes)
+    pretrained, plan, _, [stage], _ = Route(start, [[load_corpus(corpus).without_contexts()]]).prepare(plan)
+    hardware = choose_hardware()
     trained = transfer(pretrained, [stage], plan, hardware, seed=0)
     logits = Learner(trained.model, stage, hardware).logits([row.alone for row in stage.validation])
     trained.last_checkpoints.discard()
@@ -65,6 +75,7 @@ def trial(corpus: str, encoder: str, pooling: str, changes: dict) -> dict[str, f
 if __name__ == "__main__":
     for name in sys.argv[1:] or CANDIDATES:
         if name not in recorded("recipes"):
-            trials = {corpus: trial(corpus, *CANDIDATES[name]) for corpus in CORPORA}
-            trials["mean"] = {key: mean(t[key] for t in trials.values()) for key in trials[CORPORA[0]]}
+            corpora = ("headlines",) if name.startswith("accurate") else CORPORA
+            trials = {corpus: trial(corpus, *CANDIDATES[name]) for corpus in corpora}
+            trials["mean"] = {key: mean(t[key] for t in trials.values()) for key in trials[corpora[0]]}
             record("recipes", name, {c: {k: round(v, 4) for k, v in t.items()} for c, t in trials.items()})

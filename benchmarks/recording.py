@@ -1,17 +1,15 @@
 """Timing, and storing a benchmark's figures under results/, with the machine that gave them."""
 
 import json
-import platform
 import time
 from collections.abc import Callable
-from importlib.metadata import version
 from pathlib import Path
 from statistics import median
 
-import torch
 from filelock import FileLock
 
-from deadpan.support.machine import available_cores, cache_folder
+from deadpan.support.machine import cache_folder
+from deadpan.training.hardware import describe_machine
 
 RESULTS = Path(__file__).parent.parent / "results"
 
@@ -31,14 +29,9 @@ def recorded(benchmark: str) -> dict:
 
 
 def record(benchmark: str, name: str, figures: dict) -> None:
-    cpu = torch.cpu.get_capabilities()
-    machine = {
-        "cpu": cpu.get("cpu_name"),
-        "cores": available_cores(),
-        "instructions": [flag for flag in ("avx2", "avx512_vnni", "avx512_bf16") if cpu.get(flag)],
-        "python": platform.python_version(),
-    } | {package: version(package) for package in ("torch", "transformers", "onnxruntime")}
+    machine = describe_machine()
     with FileLock(cache_folder() / "results.lock"):
-        results = recorded(benchmark) | {"machine": machine, name: figures}
+        results = {"machine": machine} | recorded(benchmark)
+        results[name] = figures if results["machine"] == machine else figures | {"machine": machine}
         (RESULTS / f"{benchmark}.json").write_text(json.dumps(results, indent=2) + "\n")
     print(name, json.dumps(figures), flush=True)
