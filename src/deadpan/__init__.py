@@ -8,6 +8,7 @@ from deadpan.support.errors import DeadpanError, InputError, needs_extra
 if TYPE_CHECKING:
     from deadpan.detector import Detector, Prediction, load
     from deadpan.evaluation.evaluate import Report, evaluate
+    from deadpan.study.reproduce import reproduce
     from deadpan.training.train import distill, train
 
 __all__ = [
@@ -19,6 +20,7 @@ __all__ = [
     "distill",
     "evaluate",
     "load",
+    "reproduce",
     "train",
 ]
 
@@ -29,7 +31,8 @@ def __getattr__(name: str) -> Any:
         return getattr(import_module("deadpan.detector"), name)
     if name in ("Report", "evaluate"):
         return getattr(import_module("deadpan.evaluation.evaluate"), name)
-    if name in ("train", "distill"):
+    if name in ("train", "distill", "reproduce"):
+        module = "deadpan.study.reproduce" if name == "reproduce" else "deadpan.training.train"
         with needs_extra("train"):
-            return getattr(import_module("deadpan.training.train"), name)
+            return getattr(import_module(module), name)
     raise AttributeError(f"module 'deadpan' has no attribute {name!r}")

@@ -8,6 +8,7 @@ from deadpan.cli import data
 from deadpan.cli.distill import distill
 from deadpan.cli.evaluate import evaluate
 from deadpan.cli.predict import predict
+from deadpan.cli.reproduce import reproduce
 from deadpan.cli.serve import serve
 from deadpan.cli.train import train
 from deadpan.support.errors import DeadpanError, InputError
@@ -21,7 +22,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (predict, train, evaluate, distill, serve):
+for command in (predict, train, evaluate, distill, reproduce, serve):
     app.command()(command)
 app.add_typer(data.app, name="data")
 

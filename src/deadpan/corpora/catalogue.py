@@ -49,7 +49,7 @@ CATALOGUE = {
         "sarctwitter", tweets.sarctwitter_sentiment, "its sentiment labels", emotions.SENTIMENTS, ship=False
     ),
     "sarctwitter-clean": Corpus(
-        "sarctwitter", tweets.sarctwitter_clean, "without the telltale backslashes", ship=False
+        "sarctwitter", tweets.sarctwitter_clean, "without its telltale typing", ship=False
     ),
     # More sarcasm
     "sarcasm-v2-rq": Corpus(
@@ -107,11 +107,8 @@ def load_corpus(name: str) -> Dataset:
         raise InputError(f"{entry} follows its publisher's splits, which take no seed; leave out @{seed}.")
 
     source = corpus.source
-    if not source.is_present():
-        remedy = source.instructions() if source.by_hand else f"run `deadpan data fetch {entry}`"
-        raise InputError(
-            f"{entry} is not in {source.folder}; {remedy}, or set DEADPAN_DATA to the folder that holds it."
-        )
+    if absence := source.absence(entry):
+        raise InputError(absence)
     try:
         splits = corpus.read(source.folder, int(seed)) if reseeded else corpus.read(source.folder)
     except _SIGNS_OF_DAMAGE as error:

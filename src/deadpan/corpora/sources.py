@@ -47,6 +47,13 @@ class Source:
     def _has(self, names: list[str]) -> bool:
         return all(find(self.folder / name) for name in names)
 
+    def absence(self, corpus: str) -> str:
+        """How to get the files, if they are missing."""
+        if self.is_present():
+            return ""
+        remedy = self.instructions() if self.by_hand else f"run `deadpan data fetch {corpus}`"
+        return f"{corpus} is not in {self.folder}; {remedy}, or set DEADPAN_DATA to the folder that holds it."
+
     def instructions(self) -> str:
         return f"go to {self.address}, {self.by_hand}, and put {', '.join(self.file_names)} in {self.folder}"
 
