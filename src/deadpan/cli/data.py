@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -64,30 +64,16 @@ def export(
 
 
 @app.command("audit")
+@options.with_file_options
 def audit_data(
     data: options.Data,
-    text_column: options.TextColumn = None,
-    label_column: options.LabelColumn = None,
-    context_column: options.ContextColumn = None,
-    sarcastic_label: options.SarcasticLabel = None,
-    encoding: options.Encoding = None,
-    input_format: options.InputFormat = None,
-    sheet: options.Sheet = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    **file_options: Any,
 ) -> None:
     """Look for duplicates, conflicting labels, overlap between splits, and what gives the label away."""
     from deadpan.corpora.audit import audit, audit_lines
     from deadpan.corpora.audit.loading import load_any_labels
     from deadpan.corpora.labelled import FileOptions
 
-    file_options = FileOptions(
-        text_column=text_column,
-        label_column=label_column,
-        context_column=context_column,
-        sarcastic_label=sarcastic_label,
-        encoding=encoding,
-        input_format=input_format,
-        sheet=sheet,
-    )
-    result = audit(load_any_labels(data, file_options))
+    result = audit(load_any_labels(data, FileOptions(**file_options)))
     print(json.dumps(asdict(result)) if as_json else "\n".join(audit_lines(result)))

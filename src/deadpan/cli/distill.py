@@ -1,6 +1,6 @@
 """`deadpan distill`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -8,6 +8,7 @@ import deadpan
 from deadpan.cli import options
 
 
+@options.with_file_options
 def distill(
     teacher: Annotated[str, typer.Argument(metavar="TEACHER", help="accurate, or a model folder.")],
     data: Annotated[str, typer.Argument(metavar="DATA", help="A corpus's name, or a file of texts.")],
@@ -16,14 +17,8 @@ def distill(
     recipe: Annotated[str, options.option("student, or a TOML file of changes to it.")] = "student",
     seed: options.Seed = 0,
     ignore_labels: Annotated[bool, typer.Option("--ignore-labels", help="Read the texts alone.")] = False,
-    text_column: options.TextColumn = None,
-    label_column: options.LabelColumn = None,
-    context_column: options.ContextColumn = None,
-    sarcastic_label: options.SarcasticLabel = None,
-    encoding: options.Encoding = None,
-    input_format: options.InputFormat = None,
-    sheet: options.Sheet = None,
     overwrite: options.Overwrite = False,
+    **file_options: Any,
 ) -> None:
     """Train a small, fast model to copy a larger one. The texts need no labels."""
     deadpan.distill(
@@ -34,12 +29,6 @@ def distill(
         recipe=recipe,
         seed=seed,
         ignore_labels=ignore_labels,
-        text_column=text_column,
-        label_column=label_column,
-        context_column=context_column,
-        sarcastic_label=sarcastic_label,
-        encoding=encoding,
-        input_format=input_format,
-        sheet=sheet,
         overwrite=overwrite,
+        **file_options,
     )

@@ -1,7 +1,7 @@
 """`deadpan evaluate`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -10,6 +10,7 @@ from deadpan.cli import options
 from deadpan.cli.options import option
 
 
+@options.with_file_options
 def evaluate(
     data: options.Data,
     model: Annotated[
@@ -29,18 +30,12 @@ def evaluate(
     keep_seen: Annotated[
         bool, typer.Option("--keep-seen", help="Keep the rows that a model was trained on.")
     ] = False,
-    text_column: options.TextColumn = None,
-    label_column: options.LabelColumn = None,
-    context_column: options.ContextColumn = None,
-    sarcastic_label: options.SarcasticLabel = None,
-    encoding: options.Encoding = None,
-    input_format: options.InputFormat = None,
-    sheet: options.Sheet = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
     report: Annotated[
         Path | None, option("Also write a page with plots and the worst errors.", metavar="FILE.html")
     ] = None,
     overwrite: options.Overwrite = False,
+    **file_options: Any,
 ) -> None:
     """Measure a model, or predictions made elsewhere, against labelled texts."""
     result = deadpan.evaluate(
@@ -56,12 +51,6 @@ def evaluate(
         keep_seen=keep_seen,
         report=report,
         overwrite=overwrite,
-        text_column=text_column,
-        label_column=label_column,
-        context_column=context_column,
-        sarcastic_label=sarcastic_label,
-        encoding=encoding,
-        input_format=input_format,
-        sheet=sheet,
+        **file_options,
     )
     print(result.to_json() if as_json else result)

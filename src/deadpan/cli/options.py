@@ -1,5 +1,7 @@
-"""The options that describe an input file, shared by the commands that read one."""
+"""The options that several commands share."""
 
+from collections.abc import Callable
+from inspect import Parameter, signature
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -27,3 +29,23 @@ Encoding = Annotated[str | None, option("The input's encoding, if not UTF-8.")]
 InputFormat = Annotated[str | None, option("The input's format, if its name lacks it.")]
 Sheet = Annotated[str | None, option("The sheet of an xlsx input.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace an existing output.")]
+_OF_A_LABELLED_FILE = {
+    "text_column": TextColumn,
+    "label_column": LabelColumn,
+    "context_column": ContextColumn,
+    "sarcastic_label": SarcasticLabel,
+    "encoding": Encoding,
+    "input_format": InputFormat,
+    "sheet": Sheet,
+}
+
+
+def with_file_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer the options of a labelled file in place of the command's `**file_options`."""
+    *own, _ = signature(command).parameters.values()
+    added = [
+        Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=option)
+        for name, option in _OF_A_LABELLED_FILE.items()
+    ]
+    command.__signature__ = signature(command).replace(parameters=own + added)  # type: ignore[attr-defined]
+    return command

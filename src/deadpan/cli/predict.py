@@ -39,9 +39,9 @@ def predict(
     cluster: Annotated[str | None, option("Score on this Dask scheduler.", metavar="ADDRESS")] = None,
 ) -> None:
     """Score texts, or every row of a file."""
+    from deadpan.cli.verdicts import explained_lines, verdict_lines
     from deadpan.detector import load
     from deadpan.scoring import Request, score_file
-    from deadpan.scoring.terminal import explained_lines, verdict_lines
 
     open_model = partial(load, model, threshold=threshold, base_rate=base_rate)
     request = Request(

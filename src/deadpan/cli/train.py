@@ -1,6 +1,6 @@
 """`deadpan train`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -8,6 +8,7 @@ import deadpan
 from deadpan.cli import options
 
 
+@options.with_file_options
 def train(
     data: options.Data,
     output: options.Output,
@@ -29,14 +30,8 @@ def train(
     encoder: options.Encoder = None,
     recipe: Annotated[str | None, options.option("default, paper, or a TOML file.")] = None,
     seed: options.Seed = 0,
-    text_column: options.TextColumn = None,
-    label_column: options.LabelColumn = None,
-    context_column: options.ContextColumn = None,
-    sarcastic_label: options.SarcasticLabel = None,
-    encoding: options.Encoding = None,
-    input_format: options.InputFormat = None,
-    sheet: options.Sheet = None,
     overwrite: options.Overwrite = False,
+    **file_options: Any,
 ) -> None:
     """Train a detector, through any intermediate tasks. Run it again to resume."""
     deadpan.train(
@@ -48,12 +43,6 @@ def train(
         encoder=encoder,
         recipe=recipe,
         seed=seed,
-        text_column=text_column,
-        label_column=label_column,
-        context_column=context_column,
-        sarcastic_label=sarcastic_label,
-        encoding=encoding,
-        input_format=input_format,
-        sheet=sheet,
         overwrite=overwrite,
+        **file_options,
     )

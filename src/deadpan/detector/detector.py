@@ -101,13 +101,15 @@ class Detector:
 
         places: dict[tuple[str, str], int] = {}
         order = [places.setdefault(pair, len(places)) for pair in zip(bodies, parents, strict=True)]
+        marked = [place for (text, _), place in places.items() if marker_range(text)]
         distinct = list(places)
+        for place in marked:
+            distinct[place] = ("", "")  # the model need not read it
         logits, notes = np.empty(len(distinct)), [""] * len(distinct)
         for part in _parts(distinct):
             logits[part], notes[part] = self._read(distinct[part])
-        for place, (text, _) in enumerate(distinct):
-            if find_marker(text[-MAX_CHARACTERS:]):
-                logits[place], notes[place] = np.inf, MARKED
+        for place in marked:
+            logits[place], notes[place] = np.inf, MARKED
         return logits[order], [notes[place] for place in order]
 
     def _read(self, pairs: list[tuple[str, str]]) -> tuple[list[float], list[str]]:
@@ -144,6 +146,13 @@ class Detector:
         if context and not self.manifest.uses_context:
             return "context ignored: this model was trained without it"
         return ""
+
+
+def marker_range(text: str) -> tuple[int, int] | None:
+    """Where its author marked a text as sarcastic, if anywhere. Of a huge text, the end is searched."""
+    skipped = max(0, len(text) - MAX_CHARACTERS)
+    marker = find_marker(text[skipped:])
+    return (skipped + marker.start(), skipped + marker.end()) if marker else None
 
 
 def _parts(pairs: list[tuple[str, str]]) -> Iterator[slice]:

@@ -8,10 +8,10 @@ from itertools import groupby
 
 import numpy as np
 
-from deadpan.detector.detector import MAX_CHARACTERS, Detector, Prediction, sigmoid
+from deadpan.detector.detector import MAX_CHARACTERS, Detector, Prediction, marker_range, sigmoid
 from deadpan.detector.inputs import as_texts
 from deadpan.detector.manifest import Manifest, log_odds
-from deadpan.text.markers import find_marker, remove_markers
+from deadpan.text.markers import remove_markers
 
 # Leaving out each word of a text costs the square of its length, so a long text is explained by passages.
 SHORT_CHARACTERS = 500
@@ -68,7 +68,7 @@ class Occlusion:
 
     def __init__(self, manifest: Manifest, text: str, context: str) -> None:
         self._text, self._base_rate = text, manifest.base_rate
-        self._marker = _marker_range(text)
+        self._marker = marker_range(text)
         read = "" if self._marker else text[:MAX_CHARACTERS]
         self._sections = _sections(read)
         # The whole text, and then each section: first intact, then without each of its parts.
@@ -105,12 +105,6 @@ class Occlusion:
 
     def _span(self, part: Range, weight: float) -> Span:
         return Span(*part, self._text[slice(*part)], weight)
-
-
-def _marker_range(text: str) -> Range | None:
-    skipped = max(0, len(text) - MAX_CHARACTERS)
-    marker = find_marker(text[skipped:])
-    return (skipped + marker.start(), skipped + marker.end()) if marker else None
 
 
 def _sections(text: str) -> list[list[Range]]:

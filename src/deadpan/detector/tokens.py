@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tokenizers import Tokenizer
 
+from deadpan.text.characters import without_half_emoji
 from deadpan.text.normalise import normalise
 
 
@@ -35,9 +36,7 @@ class Tokeniser:
 
     def pieces(self, texts: Sequence[str]) -> list[list[int]]:
         """Each text's ids: normalised, uncut and unframed."""
-        # Half of a surrogate pair, left by a program that cut an emoji in two, would stop the tokenizer.
-        whole = (text.encode(errors="ignore").decode() for text in texts)
-        normalised = [normalise(text, self._normalisation) for text in whole]
+        normalised = [normalise(without_half_emoji(text), self._normalisation) for text in texts]
         encodings = self._tokenizer.encode_batch_fast(normalised, add_special_tokens=False)
         return [encoding.ids for encoding in encodings]
 

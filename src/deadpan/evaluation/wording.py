@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from deadpan.scoring.terminal import printable
+from deadpan.text.characters import printable
 
 if TYPE_CHECKING:
     from deadpan.evaluation.results import Report, Result

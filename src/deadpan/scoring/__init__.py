@@ -1,7 +1,18 @@
 """File in, file out: streaming, restart and cluster."""
 
-from deadpan.scoring.job import score_file
-from deadpan.scoring.request import Request
-from deadpan.scoring.summary import Summary
+from typing import TYPE_CHECKING
 
-__all__ = ["Request", "Summary", "score_file"]
+from deadpan.scoring.request import Request
+
+if TYPE_CHECKING:
+    from deadpan.detector import Detector
+    from deadpan.scoring.summary import Summary
+
+__all__ = ["Request", "score_file"]
+
+
+def score_file(detector: "Detector", request: Request) -> "Summary":
+    """Write every row of the request's source to its destination, with the detector's three columns."""
+    from deadpan.scoring.job import run_job  # a typed text gets its answer sooner without this
+
+    return run_job(detector, request)

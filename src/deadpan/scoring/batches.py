@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 from deadpan.scoring.request import Request, added_columns
 from deadpan.scoring.targets import Target
-from deadpan.scoring.terminal import printable
 from deadpan.support.errors import InputError, quoted
 from deadpan.support.messages import say
 from deadpan.tables import Row, Table, cell_text, find_column, find_text_column, open_table
 from deadpan.tables.columns import name_key
 from deadpan.tables.table import Fault, take_rows
+from deadpan.text.characters import printable, without_half_emoji
 
 BATCH_SECONDS = 2.0
 FIRST_BATCH_CHARACTERS = 10_000
@@ -52,9 +52,8 @@ class Part:
     def pair(self, row: Row) -> tuple[str, str]:
         if self.refusal(row):
             return "", ""
-        return _readable(row.cells[self.text]), "" if self.context is None else _readable(
-            row.cells[self.context]
-        )
+        context = None if self.context is None else row.cells[self.context]
+        return _readable(row.cells[self.text]), _readable(context)
 
 
 @dataclass(frozen=True)
@@ -139,5 +138,4 @@ def _readable(cell: object) -> str:
         return cell.decode(errors="replace")
     if isinstance(cell, float) and cell != cell:  # NaN, which is how pandas saves a missing text
         return ""
-    text = cell_text(cell)
-    return text if text.isascii() else text.encode(errors="ignore").decode()  # without halves of emoji
+    return without_half_emoji(cell_text(cell))

@@ -13,20 +13,20 @@ from deadpan.detector import Detector
 from deadpan.scoring.batches import Pace, Part, read_batches
 from deadpan.scoring.journal import Journal, job_identity, open_workspace
 from deadpan.scoring.pipeline import ScoredBatch, score_batches
+from deadpan.scoring.progress import progress_bar
 from deadpan.scoring.request import Request, added_cells, added_columns
 from deadpan.scoring.scorers import open_scorer
 from deadpan.scoring.summary import Summary, TrueShare
 from deadpan.scoring.targets import Plan, make_plan, refuse_existing
-from deadpan.scoring.terminal import printable, progress_bar
 from deadpan.support.errors import DeadpanError, InputError
 from deadpan.support.messages import say
 from deadpan.tables import Row
 from deadpan.tables.table import Output
 from deadpan.tables.writing import write_file
+from deadpan.text.characters import printable
 
 
-def score_file(detector: Detector, request: Request) -> Summary:
-    """Write every row of the request's source to its destination, with the detector's three columns."""
+def run_job(detector: Detector, request: Request) -> Summary:
     if request.sample is not None and request.sample < 1:
         raise InputError(f"A sample of {request.sample} rows is no sample; give --sample 1 or more.")
     plan = make_plan(request)

@@ -1,9 +1,11 @@
 """What the user asked for, and the columns that they get."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 from deadpan.detector import Prediction
+from deadpan.detector.explanation import Explanation
 
 DEFAULT_PREFIX = "sarcasm_"
 
@@ -33,3 +35,12 @@ def added_columns(prefix: str = DEFAULT_PREFIX) -> dict[str, type]:
 
 def added_cells(prediction: Prediction) -> tuple[bool | None, float | None, str]:
     return prediction.sarcastic, prediction.score, prediction.note
+
+
+def added_fields(prediction: Prediction) -> dict[str, Any]:
+    """A prediction as JSON shows it, on the command line and over HTTP."""
+    return dict(zip(added_columns(), added_cells(prediction), strict=True))
+
+
+def explained_fields(explanation: Explanation) -> dict[str, Any]:
+    return added_fields(explanation) | {"sarcasm_spans": list(map(asdict, explanation.spans))}

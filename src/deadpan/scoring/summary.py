@@ -11,8 +11,8 @@ from deadpan.detector.manifest import Manifest
 from deadpan.detector.prevalence import Estimate, estimate_share
 from deadpan.scoring.language import LanguageCheck
 from deadpan.scoring.pipeline import ScoredBatch
-from deadpan.scoring.terminal import printable
 from deadpan.tables import cell_text
+from deadpan.text.characters import printable
 
 MAX_GROUPS = 10_000
 MAX_GROUP_NAME = 500

@@ -9,7 +9,7 @@ from starlette.concurrency import run_in_threadpool
 from deadpan.detector import Prediction
 from deadpan.detector.explanation import Occlusion
 from deadpan.detector.manifest import Manifest
-from deadpan.scoring.terminal import added_fields, explained_fields
+from deadpan.scoring.request import added_fields, explained_fields
 from deadpan.server import schemas
 from deadpan.server.batching import Batcher
 from deadpan.server.limits import Limits

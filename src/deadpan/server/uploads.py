@@ -4,7 +4,6 @@ import base64
 import gzip
 import io
 import zipfile
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -15,8 +14,8 @@ from deadpan.server.refusals import Refusal
 from deadpan.server.schemas import Body, Text
 from deadpan.support.errors import InputError
 from deadpan.tables import Row, Table
-from deadpan.tables.formats import FORMATS, Format, format_of_content, format_of_name, is_gzip_name
-from deadpan.tables.reading import GZIP_MARK
+from deadpan.tables.formats import FORMATS, Format, format_of_content, format_of_name, is_foreign_name
+from deadpan.tables.reading import GZIP_MARK, refusing_bad_gzip
 from deadpan.tables.table import ReadOptions
 
 
@@ -29,10 +28,9 @@ class Upload(Body):
 
 def open_upload(upload: Upload, limits: Limits) -> tuple[Table, Format]:
     content, name = _content(upload, limits), Path(upload.name)
-    format = format_of_name(name)
-    if format is None and name.suffix and not is_gzip_name(name):
+    if is_foreign_name(name):
         raise InputError(f"{name} is not in a format that deadpan reads; use one of {', '.join(FORMATS)}.")
-    format = format or format_of_content(content[:256])
+    format = format_of_name(name) or format_of_content(content[:256])
     if format == FORMATS["xlsx"] and _unzipped_size(content) > limits.unpacked_file_bytes:
         raise _too_large_unpacked(limits)
     table = format.read(io.BytesIO(content), upload.name, ReadOptions(upload.encoding, sheet=upload.sheet))
@@ -48,11 +46,8 @@ def _content(upload: Upload, limits: Limits) -> bytes:
     if len(content) > limits.file_bytes:
         raise _too_large(f"is over {limits.file_bytes / MEGABYTE:g} MB")
     if content.startswith(GZIP_MARK):
-        try:
-            with gzip.open(io.BytesIO(content)) as packed:
-                content = packed.read(limits.unpacked_file_bytes + 1)
-        except (EOFError, gzip.BadGzipFile, zlib.error):
-            raise InputError(f"{upload.name} is damaged or cut short; compress it again.") from None
+        with refusing_bad_gzip(upload.name), gzip.open(io.BytesIO(content)) as packed:
+            content = packed.read(limits.unpacked_file_bytes + 1)
         if len(content) > limits.unpacked_file_bytes:
             raise _too_large_unpacked(limits)
     return content

@@ -27,11 +27,6 @@ def json_text(value: object) -> str:
     return json.dumps(_spell_non_finite(value), ensure_ascii=False, default=cell_text)
 
 
-def encodable(text: str) -> str:
-    """Spell out half of an emoji, which JSON can hold and UTF-8 can't, as its escape."""
-    return text if text.isascii() else text.encode(errors="backslashreplace").decode()
-
-
 def distinct_names(names: Sequence[str]) -> list[str]:
     """Number repeated names, for the formats in which a second column would hide the first."""
     given, distinct = set(names), dict[str, None]()

@@ -1,16 +1,15 @@
 """Bytes to text and back."""
 
 import io
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO, TextIO
 
 from deadpan.support.errors import InputError
 from deadpan.tables.table import MAX_LINE_CHARACTERS
+from deadpan.text.characters import UNDECODED
 
 PIECE_CHARACTERS = 1 << 16
-UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 def text_pieces(stream: BinaryIO, name: str, encoding: str | None) -> Iterator[str]:

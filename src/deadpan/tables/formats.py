@@ -58,6 +58,11 @@ def format_of_name(path: Path) -> Format | None:
     return _known(Path(path.stem).suffix if is_gzip_name(path) else path.suffix)
 
 
+def is_foreign_name(path: Path) -> bool:
+    """Whether the name ends as no format does. With no ending, or just .gz, the content decides."""
+    return bool(path.suffix) and not is_gzip_name(path) and format_of_name(path) is None
+
+
 def format_of_content(start: bytes) -> Format:
     """The format of a pipe, or of a file without an extension, from its first bytes."""
     start = b"".join(start.removeprefix(b"\xef\xbb\xbf").split())

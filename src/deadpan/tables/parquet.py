@@ -11,8 +11,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from deadpan.support.errors import InputError
-from deadpan.tables.cells import cell_text, distinct_names, encodable
+from deadpan.tables.cells import cell_text, distinct_names
 from deadpan.tables.table import MAX_ROW_CHARACTERS, Output, ReadOptions, Row, Table, take_rows
+from deadpan.text.characters import encodable
 
 READ_ROWS = 1024
 GROUP_ROWS = 16_384

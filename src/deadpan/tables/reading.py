@@ -18,7 +18,7 @@ from deadpan.tables.formats import (
     format_named,
     format_of_content,
     format_of_name,
-    is_gzip_name,
+    is_foreign_name,
 )
 from deadpan.tables.shards import STANDARD_STREAM, find_files, open_shards
 from deadpan.tables.table import ReadOptions, Row, Table
@@ -55,7 +55,7 @@ def open_table(
 @contextmanager
 def _open_file(path: Path, format: Format | None, options: ReadOptions) -> Iterator[Table]:
     format = format or format_of_name(path)
-    if format is None and path.suffix and not is_gzip_name(path):
+    if format is None and is_foreign_name(path):
         raise InputError(
             f"{path} is not in a format that deadpan reads; save it as one of {', '.join(FORMATS)}, "
             "or name its format with --input-format."
@@ -74,7 +74,7 @@ def _open_file(path: Path, format: Format | None, options: ReadOptions) -> Itera
 @contextmanager
 def _open_stream(stream: Any, name: str, format: Format | None, options: ReadOptions) -> Iterator[Table]:
     with ExitStack() as stack:
-        with _refusing_bad_gzip(name):
+        with refusing_bad_gzip(name):
             can_rewind = stream.seekable() and stream.tell() == 0
             if stream.peek(2).startswith(GZIP_MARK):
                 stream = stack.enter_context(gzip.open(stream))
@@ -91,12 +91,12 @@ def _open_stream(stream: Any, name: str, format: Format | None, options: ReadOpt
 
 
 def _guarded(rows: Iterator[Row], name: str) -> Iterator[Row]:
-    with _refusing_bad_gzip(name):
+    with refusing_bad_gzip(name):
         yield from rows
 
 
 @contextmanager
-def _refusing_bad_gzip(name: str) -> Iterator[None]:
+def refusing_bad_gzip(name: str) -> Iterator[None]:
     try:
         yield
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:

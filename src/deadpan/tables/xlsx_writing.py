@@ -14,9 +14,10 @@ from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.worksheet import Worksheet
 
 from deadpan.support.errors import InputError
-from deadpan.tables.cells import cell_text, encodable
+from deadpan.tables.cells import cell_text
 from deadpan.tables.table import Output
 from deadpan.tables.xlsx_reading import NumberFormats
+from deadpan.text.characters import encodable
 
 MAX_SHEET_ROWS = 1_048_576
 MAX_SHEET_COLUMNS = 16_384

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from deadpan.scoring.terminal import printable
+from deadpan.text.characters import printable
 
 
 class Markup(str):
