@@ -10,6 +10,7 @@ from deadpan.evaluation.metrics import confusion, macro_f1
 from deadpan.support.messages import say
 from deadpan.training.checkpoints import Checkpoints
 from deadpan.training.learner import Learner
+from deadpan.training.memory import keeping_freed_memory
 from deadpan.training.progress import StageProgress
 from deadpan.training.stage import Stage
 
@@ -49,7 +50,7 @@ def run_stage(learner: Learner, stage: Stage, checkpoints: Checkpoints, seed: in
         optimiser = learner.optimiser.state_dict()
         return {"history": asdict(history), "best": best, "weights": weights, "optimiser": optimiser}
 
-    with learner.remembering(stage), StageProgress(stage, history.step) as progress:
+    with keeping_freed_memory(), learner.remembering(stage), StageProgress(stage, history.step) as progress:
         while len(history.epochs) < stage.epochs and not _out_of_patience(history, stage):
             epoch = len(history.epochs)
             for batch in stage.batches(epoch, seed)[history.step - epoch * stage.steps_per_epoch :]:
