@@ -51,6 +51,7 @@ class Manifest:
     hollow: Hollow | None = None
     # How it was made: for the reader, and not needed to predict.
     precision: str = "float32"
+    neurons_kept: float = 1.0  # the share of feed-forward neurons in the graph
     encoder: str = ""
     started_from: str = ""  # the trained model that the run started from, whose stages come first
     teacher: str = ""  # the encoder of the model that this one was distilled from

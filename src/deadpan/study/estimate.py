@@ -1,16 +1,14 @@
 """How long cells will take: the arithmetic of their encoders, at this machine's speed."""
 
-import time
 from collections.abc import Sequence
 from functools import cache
 from statistics import fmean
-
-import torch
 
 from deadpan.study.grid import MODELS, TASKS, Cell
 from deadpan.study.profile import Profile
 from deadpan.study.running import Data
 from deadpan.training.hardware import choose_hardware
+from deadpan.training.network.linear import operations_a_second
 from deadpan.training.network.pretrained import load_config
 
 _CHARACTERS_PER_TOKEN = 4.2
@@ -37,7 +35,7 @@ def estimate_hours(cells: Sequence[Cell], profile: Profile, data: Data) -> tuple
             epoch = tokens * weights * (6 - 4 * settings.frozen_share) * len(profile.rates_for(model.method))
             least = min(settings.epochs, settings.patience + 1)
             stages[dataset.name if dataset.name in TASKS else cell] = epoch * least, epoch * settings.epochs
-    an_hour = 3600 * _SHARE_OF_THE_PEAK * _operations_a_second()
+    an_hour = 3600 * _SHARE_OF_THE_PEAK * operations_a_second(choose_hardware())
     return sum(a for a, _ in stages.values()) / an_hour, sum(b for _, b in stages.values()) / an_hour
 
 
@@ -46,15 +44,3 @@ def _weights(encoder: str) -> float:
     config = load_config(encoder)
     layer = config.hidden_size * (4 * config.hidden_size + 2 * config.intermediate_size)
     return float(config.num_hidden_layers * layer)
-
-
-def _operations_a_second() -> float:
-    hardware = choose_hardware()
-    x, weight = torch.randn(512, 768, device=hardware.device), torch.randn(768, 3072, device=hardware.device)
-    times = []
-    with hardware.autocast():
-        for _ in range(8):
-            started = time.perf_counter()
-            (x @ weight)[0, 0].item()  # reading a value waits for the device
-            times.append(time.perf_counter() - started)
-    return 2 * len(x) * weight.numel() / min(times)

@@ -13,6 +13,7 @@ ThresholdRule = Literal["argmax", "half", "macro-f1"]
 _RANGES = {
     **dict.fromkeys(("batch_size", "epochs", "patience"), (1, math.inf)),
     **dict.fromkeys(("learning_rate", "frozen_share", "context_dropout", "teacher_weight"), (0, 1)),
+    "neurons_kept": (0.05, 1),
     "clip_norm": (0.001, math.inf),
     "max_tokens": (8, math.inf),
 }
@@ -55,6 +56,7 @@ class Recipe:
     threshold: ThresholdRule
     even_style: bool = False
     adapter_rank: int = 0
+    neurons_kept: float = 1.0
     bfloat16: bool = True
     shippable: bool = False
     via: list[str] = field(default_factory=list)

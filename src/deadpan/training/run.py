@@ -54,7 +54,9 @@ class Run:
     ) -> Detector:
         start, target = prepared.start, prepared.stages[-1]
         rule = teacher.manifest if teacher else self.plan.threshold
-        manifest, graph = export(trained.model, manifest, start.tokenizer_json, target, rule)
+        manifest, graph = export(
+            trained.model, manifest, start.tokenizer_json, target, rule, self.plan.neurons_kept
+        )
         labelled = (row.text for row in target.dataset.splits["train"] if row.label != UNLABELLED)
         digest = seen.digest(labelled, *(earlier.seen for earlier in (teacher, start.training) if earlier))
         detector = Detector(manifest, start.tokenizer_json, graph, seen=digest)

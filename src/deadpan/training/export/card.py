@@ -17,6 +17,7 @@ def write_card(name: str, manifest: Manifest, *findings: str) -> str:
 def _making(name: str, manifest: Manifest) -> str:
     how = f"distilled from a model of {_literal(manifest.teacher)}" if manifest.teacher else "fine-tuned"
     how += f" from the model {_literal(manifest.started_from)}" if manifest.started_from else ""
+    pruned = f", with {manifest.neurons_kept:.0%} of its neurons" if manifest.neurons_kept < 1 else ""
     context = "a parent message if given one" if manifest.uses_context else "no parent message"
     stages = [
         (
@@ -30,8 +31,8 @@ def _making(name: str, manifest: Manifest) -> str:
     ]
     return (
         f"# {_literal(name)}\n\nA sarcasm detector for deadpan: {_literal(manifest.encoder)}, {how} with the "
-        f"recipe {_literal(manifest.recipe)} and seed {manifest.seed}, and stored as {manifest.precision}. "
-        f"It reads {context}.\n\n## Stages\n\n"
+        f"recipe {_literal(manifest.recipe)} and seed {manifest.seed}, and stored as {manifest.precision}"
+        f"{pruned}. It reads {context}.\n\n## Stages\n\n"
     ) + markdown_table(("Data", "Classes", "Rows", "Epochs", "Best validation macro-F1"), stages)
 
 

@@ -14,6 +14,7 @@ from deadpan.support.errors import DeadpanError, InputError
 from deadpan.support.messages import say
 from deadpan.training.export.calibration import Floats, fit_calibration, fit_to_scores, place_threshold
 from deadpan.training.export.graph import build_graph
+from deadpan.training.export.pruning import can_prune, pruned
 from deadpan.training.export.smoothing import smoothing_factors
 from deadpan.training.network.classifier import Classifier
 from deadpan.training.recipe import ThresholdRule
@@ -29,7 +30,12 @@ _REMEDY = "so no model was written; check the labels, add rows, or try another -
 
 
 def export(
-    model: Classifier, manifest: Manifest, tokenizer_json: str, target: Stage, rule: ThresholdRule | Manifest
+    model: Classifier,
+    manifest: Manifest,
+    tokenizer_json: str,
+    target: Stage,
+    rule: ThresholdRule | Manifest,
+    neurons_kept: float = 1,
 ) -> tuple[Manifest, bytes]:
     """The finished manifest and the graph. A student's `rule` is its teacher's manifest."""
     validation = target.dataset.splits["validation"]
@@ -57,6 +63,11 @@ def export(
 
     exact = judge(exact_logits)
 
+    def serves(name: str, logits: Floats, remark: str = "") -> bool:
+        reached = judge(logits).macro_f1
+        say(f"{name}: macro-F1 {100 * reached:.1f} against {100 * exact.macro_f1:.1f}{remark}")
+        return exact.macro_f1 - reached <= MOST_MACRO_F1_LOST
+
     def finished(precision: str, graph: bytes, logits: Floats) -> tuple[Manifest, bytes]:
         metrics = {
             "validation": asdict(judge(logits)),
@@ -69,21 +80,25 @@ def export(
         rates = ErrorRates(cuts, kinds) if is_labelled and len(kinds) == 2 else None
         return replace(calibrated, precision=precision, metrics=metrics, error_rates=rates), graph
 
+    float_graph, float_logits = exact_graph, exact_logits
+    if neurons_kept < 1 and can_prune(model, len(target.train)):
+        slim = pruned(model, [row.in_context for row in target.train], neurons_kept)
+        graph = build_graph(slim, int8=False)
+        if serves(f"{neurons_kept:.0%} of the neurons", logits := run(graph)):
+            model, float_graph, float_logits = slim, graph, logits
+            calibrated = replace(calibrated, neurons_kept=neurons_kept)
+
     sample = [row.in_context for row in target.validation[:_SMOOTHING_TEXTS]]
     for precision, smooth in (("int8", False), ("int8-smoothed", True)):
         graph = build_graph(model, int8=True, smoothing=smoothing_factors(model, sample) if smooth else None)
         logits = run(graph)
-        validated, noise = judge(logits), np.nanstd(logits - exact_logits) / np.nanstd(exact_logits)
-        say(
-            f"{precision}: macro-F1 {100 * validated.macro_f1:.1f} against {100 * exact.macro_f1:.1f}, "
-            f"rounding noise {noise:.0%}"
-        )
-        if exact.macro_f1 - validated.macro_f1 <= MOST_MACRO_F1_LOST and (
+        noise = np.nanstd(logits - float_logits) / np.nanstd(float_logits)
+        if serves(precision, logits, f", rounding noise {noise:.0%}") and (
             smooth or noise <= _MOST_PLAIN_NOISE
         ):
             return finished(precision, graph, logits)
     say("Keeping float32")
-    return finished("float32", exact_graph, exact_logits)
+    return finished("float32", float_graph, float_logits)
 
 
 def _like_its_teacher(manifest: Manifest, logits: Floats, scores: Floats, teacher: Manifest) -> Manifest:

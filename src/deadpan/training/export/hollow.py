@@ -28,6 +28,8 @@ def write_hollow(trained: Path, folder: Path) -> None:
     manifest = Manifest.read(trained)
     if manifest.precision == "float32" or manifest.started_from or not (trained / ADAPTER_FILE).exists():
         raise InputError(f"{trained} can't be made hollow, which takes an adapter on a hub encoder, in int8.")
+    if manifest.neurons_kept < 1:
+        raise InputError(f"{trained} can't be made hollow, as its graph is pruned.")
     adapter, graph = load_file(trained / ADAPTER_FILE), onnx.load(trained / GRAPH_FILE)
     gathers = (node.input for node in graph.graph.node if node.op_type == "Gather")
     positions = [table for table, indices in gathers if indices.startswith("Unsqueeze")]

@@ -1,9 +1,12 @@
 """The encoder's linear layers, where training spends most of its time, each by its fastest route."""
 
+import time
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from deadpan.training.hardware import Hardware
 from deadpan.training.network.adapter import Adapter
 
 _CPU = torch.cpu.get_capabilities()
@@ -31,3 +34,16 @@ class LinearLayers:
             x = x.bfloat16()
             y = functional.linear(x, self._frozen_in_bfloat16[name], layer.bias)
         return y if self._adapter is None else self._adapter.add_change(name, x, y)
+
+
+def operations_a_second(hardware: Hardware) -> float:
+    """This machine's best rate on a base encoder's largest product."""
+    tokens, width, neurons = 1024, 768, 3072
+    linear = LinearLayers(nn.Sequential(nn.Linear(width, neurons, device=hardware.device)), None)
+    x, times = torch.randn(tokens, width, device=hardware.device), []
+    with torch.no_grad(), hardware.autocast():
+        for _ in range(12):
+            started = time.perf_counter()
+            linear("0", x)[0, 0].item()  # reading a value waits for the device
+            times.append(time.perf_counter() - started)
+    return 2 * tokens * width * neurons / min(times)
