@@ -8,7 +8,6 @@ The cell "4,000 tweets" is a timing, which needs a quiet machine. SetFit's cells
 import subprocess
 import sys
 import tempfile
-import time
 from collections import defaultdict
 from fnmatch import fnmatch
 from functools import partial
@@ -96,7 +95,6 @@ METHODS = {
 
 def measure(corpus, size, seed, method):
     splits = load_corpus(f"{corpus}@{seed}").splits
-    started = time.perf_counter()
     try:
         scores, threshold = method(sample(splits["train"], size), [row.text for row in splits["test"]], seed)
     except deadpan.InputError:
@@ -104,8 +102,7 @@ def measure(corpus, size, seed, method):
     except deadpan.DeadpanError as error:  # it would not write a model that is no better than chance
         return {"refused": str(error)}
     metrics = sarcasm_metrics([row.label for row in splits["test"]], scores, threshold)
-    taken = round(time.perf_counter() - started)
-    return {"macro_f1": round(metrics.macro_f1, 4), "roc_auc": round(metrics.roc_auc, 4), "seconds": taken}
+    return {"macro_f1": round(metrics.macro_f1, 4), "roc_auc": round(metrics.roc_auc, 4)}
 
 
 def print_table():

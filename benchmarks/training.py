@@ -1,4 +1,4 @@
-"""Training throughput against transformers.Trainer: python benchmarks/training.py
+"""Training throughput against transformers.Trainer, for speed.py.
 
 Both sides train every weight of bert-base-uncased with fused AdamW and clipping, in batches of 16, on texts
 cut at 512 tokens. Each side's batches are drawn as for a whole epoch, so length grouping has the full set
@@ -13,13 +13,13 @@ from multiprocessing import get_context
 
 import torch
 import transformers
-from recording import record
 from transformers.trainer_pt_utils import get_length_grouped_indices
 
 from deadpan.corpora.catalogue import load_corpus
 from deadpan.detector.tokens import Tokeniser
 from deadpan.training.hardware import choose_hardware
 from deadpan.training.learner import Learner
+from deadpan.training.memory import keeping_freed_memory
 from deadpan.training.network import linear
 from deadpan.training.network.classifier import Classifier
 from deadpan.training.network.pretrained import Pretrained, load_pretrained
@@ -28,6 +28,8 @@ from deadpan.training.stage import Batch, Stage
 
 ENCODER, BATCH_SIZE, WARM_UP_STEPS = "google-bert/bert-base-uncased", 16, 2
 TIMED_STEPS = {"sarcasm-v2": 10, "isarcasmeval": 16}
+# Six a weight, in eleven layers and the last one's keys and values. Attention itself is not counted.
+OPERATIONS_A_TOKEN = 6 * 768**2 * (11 * 12 + 2)
 
 
 def prepare(corpus: str, *, grouped: bool) -> tuple[Pretrained, Stage, list[Batch]]:
@@ -53,18 +55,18 @@ def tokens_per_second(batches: list[Batch], step_ends: list[float]) -> int:
     return round(tokens / (step_ends[-1] - step_ends[WARM_UP_STEPS - 1]))
 
 
-def ours(corpus: str, bfloat16: bool, onednn: bool = True) -> int:
-    linear.USE_ONEDNN &= onednn
+def ours(corpus: str) -> int:
     pretrained, stage, batches = prepare(corpus, grouped=False)
-    learner = Learner(Classifier(pretrained.encoder, "cls", 2), stage, choose_hardware(bfloat16))
+    learner = Learner(Classifier(pretrained.encoder, "cls", 2), stage, choose_hardware())
     step_ends = []
-    for step, batch in enumerate(batches):
-        learner.learn(batch, step)
-        step_ends.append(time.perf_counter())
+    with keeping_freed_memory():  # as the training loop does
+        for step, batch in enumerate(batches):
+            learner.learn(batch, step)
+            step_ends.append(time.perf_counter())
     return tokens_per_second(batches, step_ends)
 
 
-def trainer(corpus: str, bfloat16: bool, grouped: bool) -> int:
+def trainer(corpus: str, grouped: bool) -> int:
     pretrained, _, batches = prepare(corpus, grouped=grouped)
     rows = [
         {"input_ids": t.ids, "label": label}
@@ -83,7 +85,7 @@ def trainer(corpus: str, bfloat16: bool, grouped: bool) -> int:
             per_device_train_batch_size=BATCH_SIZE,
             num_train_epochs=1,
             train_sampling_strategy="sequential",  # the batches were drawn above
-            bf16=bfloat16,
+            bf16=choose_hardware().bfloat16,
             use_cpu=not torch.cuda.is_available(),
             save_strategy="no",
             disable_tqdm=True,
@@ -95,20 +97,19 @@ def trainer(corpus: str, bfloat16: bool, grouped: bool) -> int:
     return tokens_per_second(batches, step_ends)
 
 
-if __name__ == "__main__":
-    for corpus in TIMED_STEPS:
-        speeds = {}
-        for bfloat16 in {False, choose_hardware().bfloat16}:
-            precision = "bfloat16" if bfloat16 else "float32"
-            runs = {
-                "deadpan": (ours, corpus, bfloat16),
-                "Trainer": (trainer, corpus, bfloat16, False),
-                "Trainer, grouped by length": (trainer, corpus, bfloat16, True),
-            }
-            if linear.USE_ONEDNN and not bfloat16:
-                runs["deadpan with Trainer's matrix library"] = (ours, corpus, False, False)
-            for name, run in runs.items():
-                # A process each, so that none inherits another's memory or compiled kernels.
-                with ProcessPoolExecutor(1, get_context("spawn")) as process:
-                    speeds[f"{name}, {precision}"] = process.submit(*run).result()
-        record("training", f"{corpus}, tokens/s", speeds)
+def measure(corpus: str) -> dict:
+    """Tokens a second, in the precision that deadpan chooses here."""
+    hardware = choose_hardware()
+    runs = {
+        "deadpan": (ours, corpus),
+        "Trainer": (trainer, corpus, False),
+        "Trainer, grouped by length": (trainer, corpus, True),
+    }
+    figures = {"precision": str(hardware)}
+    for name, run in runs.items():
+        # A process each, so that none inherits another's memory or compiled kernels.
+        with ProcessPoolExecutor(1, get_context("spawn")) as process:
+            figures[name] = process.submit(*run).result()
+    peak = linear.operations_a_second(hardware)
+    share = figures["deadpan"] * OPERATIONS_A_TOKEN / peak
+    return figures | {"peak GFLOP/s": round(peak / 1e9), "share of the peak": round(share, 2)}
