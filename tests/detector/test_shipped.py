@@ -80,7 +80,7 @@ def test_training_starts_from_the_weights_that_accurate_predicts_with(detector):
         load_trained(find_trained("accurate")),
         ["I just love being stuck in traffic.", "Where is my order?"],
     )
-    model = Classifier(start.encoder.eval(), "cls", 2)
+    model = Classifier(start.encoder, "cls", 2).eval()
     model.head.load_state_dict(start.training.head)
     tokeniser = Tokeniser(start.tokenizer_json, detector.manifest.normalisation, 128)
     exact = model([tokeniser.frame(ids, []) for ids in tokeniser.pieces(texts)]).diff()[:, 0].tolist()

@@ -10,8 +10,10 @@ from deadpan.corpora.datasets import load_dataset
 from deadpan.corpora.labelled import FileOptions
 from deadpan.support.machine import cache_folder
 from deadpan.training import train as training
+from deadpan.training.choice import finalists
 from deadpan.training.data import for_training
 from deadpan.training.learner import Learner
+from deadpan.training.route import Route
 from deadpan.training.transferability import log_me
 
 TOPICS = ["train", "rains", "phone", "printer", "meeting"]
@@ -148,6 +150,12 @@ def test_auto_ranks_tries_and_keeps_the_best(tiny, fresh_csv, task_csv, tmp_path
     messages = capsys.readouterr().err
     assert messages.index(" min for 3 runs") < messages.index("training on")
     assert len(list(cache_folder().rglob("*.pt"))) == len(tasks)  # the tasks stay, and the trials go
+
+
+def test_auto_tries_the_usual_start_however_it_ranks():
+    stages = {"none": 1, "accurate": 1, "imdb": 2, "emonet": 2}
+    routes = {name: Route(None, [[]] * count) for name, count in stages.items()}
+    assert finalists(routes, ["emonet", "imdb", "none", "accurate"]) == ["none", "accurate", "emonet"]
 
 
 @pytest.mark.parametrize(("rows", "width"), [(40, 5), (30, 60)])

@@ -24,7 +24,7 @@ from deadpan.training.transferability import log_me
 
 NO_TRANSFER = "none"
 TASKS = ("emonet-sent", "emonet", "goemotions", "imdb")
-FINALISTS = 2
+FINALISTS = 3
 # About 150,000 tokens, so that each task costs the same few minutes. A review counts up to where it is cut.
 _CHARACTERS_OF_A_TASK, _MOST_OF_A_TEXT = 600_000, 1100
 _VALIDATION_ROWS_OF_A_TASK = 100
@@ -52,7 +52,7 @@ def choose(routes: dict[str, Route], plan: Recipe, hardware: Hardware, seed: int
     say("Ranked by LogME: " + ", ".join(f"{name} {record[name]['log_me']:.3f}" for name in ranked))
 
     merits, checkpoints = {}, []
-    for name in [NO_TRANSFER, *[name for name in ranked if name != NO_TRANSFER][:FINALISTS]]:
+    for name in finalists(routes, ranked):
         say(f"Trying {name}")
         start, own_plan, _, stages, _ = routes[name].prepare(plan)
         trained = transfer(start, stages, own_plan, hardware, seed)
@@ -63,6 +63,12 @@ def choose(routes: dict[str, Route], plan: Recipe, hardware: Hardware, seed: int
     scores = ", ".join(f"{name} {100 * macro_f1:.1f}" for name, (macro_f1, _) in merits.items())
     say(f"Keeping {winner}. Validation macro-F1: {scores}")
     return Choice(routes[winner], record, checkpoints)
+
+
+def finalists(routes: dict[str, Route], ranked: list[str]) -> list[str]:
+    """The ranking is too weak a guide to rule out what a run would do without it, so those come first."""
+    direct = [name for name, route in routes.items() if len(route.stages) == 1]
+    return list(dict.fromkeys(direct + ranked))[:FINALISTS]
 
 
 def transferability(route: Route, plan: Recipe, hardware: Hardware, seed: int) -> float:
@@ -97,7 +103,7 @@ def _cost(routes: dict[str, Route], plan: Recipe, hardware: Hardware) -> str:
         learner.learn(batch, 0)
     speed = sum(batch.tokens for batch in batches[:_STEPS_TO_TIME]) / (time.monotonic() - started)
 
-    runs, epoch = 1 + min(FINALISTS, len(routes) - 1), sum(batch.tokens for batch in batches)
+    runs, epoch = min(FINALISTS, len(routes)), sum(batch.tokens for batch in batches)
     tasks = sum(len(route.stages) - 1 for route in routes.values())
     ranking = len(routes) * sum(len(row.in_context.ids) for row in target.train[:_ROWS_TO_RANK_BY]) / 3
     seconds = (runs * target.epochs * epoch * (1 + 1 / 12) + ranking) / speed
