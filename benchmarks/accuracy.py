@@ -1,7 +1,6 @@
 """Test macro-F1 of `deadpan train` with the default recipe: python benchmarks/accuracy.py [NAME...]
 
-Neither corpus had a part in choosing that recipe. `sarctwitter-clean` shows how much of the figure the
-corpus's telltale backslashes explain.
+Neither corpus had a part in choosing that recipe.
 """
 
 import sys
@@ -17,7 +16,6 @@ MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 # Corpus, encoder in place of the recipe's, number of splits.
 RUNS = {
     "sarctwitter, MiniLM": ("sarctwitter", MINILM, 5),
-    "sarctwitter-clean, MiniLM": ("sarctwitter-clean", MINILM, 5),
     "sarctwitter, default": ("sarctwitter", None, 1),
     "sarcasm-v2, default": ("sarcasm-v2", None, 1),
 }
