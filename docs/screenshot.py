@@ -1,6 +1,6 @@
 """Retake the page's picture: python docs/screenshot.py [--help]
 
-It needs the `dev` extra and Chromium. The file in the picture is made up here.
+It needs the `dev` extra, Chromium and an emoji font. The file in the picture is made up here.
 """
 
 import argparse
