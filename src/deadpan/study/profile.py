@@ -10,7 +10,7 @@ from deadpan.corpora.examples import SPLITS
 from deadpan.corpora.sources import data_folder
 from deadpan.study.grid import GRID, MODELS, Cell, papers_splits
 from deadpan.support.errors import InputError, quoted
-from deadpan.support.settings import check_table, merged, read_toml
+from deadpan.support.settings import check_table, merged, read_changes
 from deadpan.training.recipe import Recipe, changed, load_recipe
 
 BUILT_IN_PROFILES = {path.stem: path for path in Path(__file__).with_name("profiles").glob("*.toml")}
@@ -75,15 +75,7 @@ class Profile:
 
 def load_profile(name: str | Path) -> Profile:
     """A built-in profile, or a TOML file of changes to the one that its `extends` names."""
-    path = BUILT_IN_PROFILES.get(str(name)) or Path(name).expanduser()
-    if not path.is_file():
-        raise InputError(
-            f"No profile is named {name}; use {quoted(sorted(BUILT_IN_PROFILES))} or a TOML file."
-        )
-    fields = read_toml(path)
-    parent = fields.pop("extends", "paper")
-    if str(parent) not in BUILT_IN_PROFILES:
-        raise InputError(f"In {path}, `extends` must be one of {quoted(sorted(BUILT_IN_PROFILES))}.")
+    path, parent, fields = read_changes(name, "profile", BUILT_IN_PROFILES, "paper")
     check_table(fields, Profile, path)
     if name != "paper":
         fields = merged(asdict(load_profile(parent)), fields)

@@ -15,7 +15,7 @@ from deadpan.study.profile import Profile, load_profile
 from deadpan.study.records import read_records, record_path, write_record
 from deadpan.study.running import Data, lacking, run_cell
 from deadpan.study.tables import make_tables
-from deadpan.support.atomic import atomically
+from deadpan.support.atomic import atomically, check_writable
 from deadpan.support.errors import InputError
 from deadpan.support.messages import say
 
@@ -70,9 +70,7 @@ def _with_files(plan: Profile, files: dict[str, str | Path | None]) -> Profile:
 
 
 def _check_folder(folder: Path, plan: Profile) -> None:
-    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
-    if not nearest.is_dir():
-        raise InputError(f"{nearest} is not a folder; choose another with -o.")
+    check_writable(folder)
     if others := {record.profile for record in read_records(folder)} - {plan.name}:
         raise InputError(
             f"{folder} holds results of the profile {min(others)}; choose another folder with -o."

@@ -1,10 +1,20 @@
 """Writing files and folders so that they appear whole or not at all."""
 
+import os
 import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from deadpan.support.errors import InputError
+
+
+def check_writable(folder: Path) -> None:
+    """Whether it is, or can be made, a folder to write in. To be asked before the work, not after."""
+    nearest = next(path for path in (folder.resolve(), *folder.resolve().parents) if path.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise InputError(f"{nearest} is not a writable folder; choose another place for the output.")
 
 
 @contextmanager

@@ -19,6 +19,20 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise InputError(f"Can't read {path} as TOML: {error}.") from error
 
 
+def read_changes(
+    name: str | Path, kind: str, built_in: Mapping[str, Path], parent: str
+) -> tuple[Path, str, dict[str, Any]]:
+    """The file of a recipe or profile, the built-in one that it extends, and its other keys."""
+    path, known = built_in.get(str(name)) or Path(name).expanduser(), quoted(sorted(built_in))
+    if not path.is_file():
+        raise InputError(f"No {kind} is named {name}; use {known} or a TOML file.")
+    changes = read_toml(path)
+    parent = str(changes.pop("extends", parent))
+    if parent not in built_in:
+        raise InputError(f"In {path}, `extends` must be one of {known}.")
+    return path, parent, changes
+
+
 def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     """A table within `changes` alters the one in `base`, and does not replace it."""
     return base | {

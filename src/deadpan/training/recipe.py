@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from deadpan.support.errors import InputError, quoted
-from deadpan.support.settings import check_table, merged, read_toml
+from deadpan.support.errors import InputError
+from deadpan.support.settings import check_table, merged, read_changes, read_toml
 from deadpan.training.network.architectures import Pooling
 
 ThresholdRule = Literal["argmax", "half", "macro-f1"]
@@ -85,14 +85,7 @@ def load_recipe(name: str | Path, *, extending: str = "default") -> Recipe:
     """A built-in recipe, or a TOML file of changes to the one that its `extends` names."""
     if name in BUILT_IN_RECIPES:
         return Recipe(name=str(name), **read_toml(BUILT_IN_RECIPES[str(name)]))
-    path = Path(name).expanduser()
-    if not path.is_file():
-        raise InputError(f"No recipe is named {name}; use {quoted(sorted(BUILT_IN_RECIPES))} or a TOML file.")
-
-    changes = read_toml(path)
-    parent = changes.pop("extends", extending)
-    if str(parent) not in BUILT_IN_RECIPES:
-        raise InputError(f"In {path}, `extends` must be one of {quoted(sorted(BUILT_IN_RECIPES))}.")
+    path, parent, changes = read_changes(name, "recipe", BUILT_IN_RECIPES, extending)
     return replace(changed(load_recipe(parent), changes, path), name=changes.get("name", path.stem))
 
 

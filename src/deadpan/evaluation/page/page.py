@@ -7,7 +7,7 @@ from deadpan.evaluation.page.markup import Markup, tag
 from deadpan.evaluation.results import Report
 from deadpan.evaluation.trial import Trial
 from deadpan.evaluation.wording import names, size, verdicts
-from deadpan.support.atomic import atomically
+from deadpan.support.atomic import atomically, check_writable
 from deadpan.support.errors import InputError
 
 # The policy has the browser hold the page to its promise, whatever the texts in it say.
@@ -24,8 +24,7 @@ def refuse_to_replace(path: Path, *, overwrite: bool) -> None:
         raise InputError(f"The report is a web page, and {path} is not; give it a name such as report.html.")
     if path.exists() and not overwrite:
         raise InputError(f"{path} already exists; add --overwrite to replace it, or give another name.")
-    if not (nearest := next(folder for folder in path.resolve().parents if folder.exists())).is_dir():
-        raise InputError(f"{nearest} is a file, not a folder; choose another place for the report.")
+    check_writable(path.resolve().parent)
 
 
 def write_page(path: Path, report: Report, trial: Trial, *, overwrite: bool) -> None:

@@ -1,6 +1,5 @@
 """Writing a model folder."""
 
-import os
 import shutil
 from pathlib import Path
 
@@ -17,7 +16,7 @@ from deadpan.detector.manifest import (
     SEEN_FILE,
     TOKENIZER_FILE,
 )
-from deadpan.support.atomic import atomically
+from deadpan.support.atomic import atomically, check_writable
 from deadpan.support.errors import DeadpanError, InputError
 from deadpan.training.export.card import write_card
 from deadpan.training.network.pretrained import Pretrained
@@ -31,11 +30,7 @@ _FILES_OF_A_MODEL = {
 
 def check_destination(folder: Path, *, overwrite: bool) -> None:
     """Refuse whatever would lose the user's files or fail after the training is done."""
-    nearest = next(path for path in (folder.resolve(), *folder.resolve().parents) if path.exists())
-    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-        raise InputError(
-            f"Can't write {folder}, as {nearest} is not a writable folder; choose another with -o."
-        )
+    check_writable(folder)
     if folder.resolve() == Path.cwd():
         raise InputError("A model needs a folder of its own, not the current one; name one with -o.")
     if names := {path.name for path in folder.glob("*")}:
