@@ -73,7 +73,7 @@ def test_incomplete_rows_are_left_out_and_counted(tmp_path, capsys):
 def test_a_ragged_row_is_named(tmp_path):
     path = tmp_path / "labels.csv"
     path.write_text("text,label\nit is fine,0\nso it goes,0\noh, great,1\nall is well,0\n")
-    with pytest.raises(InputError, match="line 4"):
+    with pytest.raises(InputError, match=r"labels\.csv, line 4 has 3 cell"):
         read_labelled(path, FileOptions(), sarcasm=True)
 
 

@@ -13,6 +13,7 @@ from deadpan.support.errors import InputError, quoted
 from deadpan.support.messages import say
 from deadpan.tables import Table, cell_text, find_column, find_text_column, open_table
 from deadpan.tables.columns import has_column
+from deadpan.tables.table import Fault
 
 WHOLE_FILE = "all"  # the one split of a file that names none
 _SPLIT_NAMES = {
@@ -162,7 +163,8 @@ def _read_rows(path: Path, options: FileOptions, purpose: _Purpose) -> tuple[lis
         rows = []
         for row in table:
             if row.problem:
-                raise InputError(f"In {table.name}, line {row.line}, {row.problem}; mend or remove that row.")
+                line = f"line {row.line}, " if row.fault is Fault.OVERSIZE else ""  # the others name it
+                raise InputError(f"In {table.name}, {line}{row.problem}; mend or remove that row.")
             cells = ("" if position is None else cell_text(row.cells[position]) for position in positions)
             text, label, context, split, *scores = cells
             rows.append(_Row(text, canonical(label), context, split.strip().lower(), tuple(scores)))
