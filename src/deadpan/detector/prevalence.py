@@ -39,6 +39,11 @@ class Kind:
     def rates(self) -> Floats:
         return np.array(self.flagged, np.float64) / self.rows
 
+    @property
+    def variances(self) -> Floats:
+        rates = (np.array(self.flagged, np.float64) + 1) / (self.rows + 2)  # none is known to be 0 or 1
+        return rates * (1 - rates) / self.rows
+
 
 @dataclass(frozen=True)
 class ErrorRates:
@@ -86,7 +91,9 @@ def _pairs(kinds: list[Kind], characters: float) -> Iterator[tuple[Kind, Kind]]:
         if not own or not own.characters / 2 <= characters <= own.characters * 2:
             continue
         # Sarcasm that the model can hardly tell from sincerity would explain any file at any share.
-        if (own.rates - sincere.rates).max() >= _LEAST_SEPARATION:
+        # A small source gets the benefit of a standard error, or a row or two would decide.
+        doubt = np.sqrt(own.variances + sincere.variances)
+        if (own.rates - sincere.rates + doubt).max() >= _LEAST_SEPARATION:
             yield sincere, own
 
 
@@ -96,8 +103,7 @@ def _misfits(sincere: Kind, sarcastic: Kind, seen: Floats, rows: int) -> Floats:
     expected, variance = np.zeros((len(shares), len(seen))), np.zeros((len(shares), len(seen)))
     for kind, weight in ((sincere, 1 - shares), (sarcastic, shares)):
         expected += weight * kind.rates
-        rate = (np.array(kind.flagged) + 1) / (kind.rows + 2)  # no rate is known to be exactly 0 or 1
-        variance += weight**2 * rate * (1 - rate) / kind.rows
+        variance += weight**2 * kind.variances
     variance += (expected * (1 - expected) + 1 / rows) / rows
     misfits: Floats = (np.abs(seen - expected) / np.sqrt(variance)).max(axis=1)
     return misfits
