@@ -20,7 +20,6 @@ from deadpan.training.network.pretrained import load_pretrained
 from deadpan.training.network.trained import find_trained, load_trained
 from deadpan.training.recipe import Settings, load_recipe
 from deadpan.training.route import Route
-from deadpan.training.transfer import transfer
 
 CORPORA = ("isarcasmeval", "figlang-reddit", "figlang-twitter")
 COMMON = Settings(
@@ -63,12 +62,12 @@ def trial(corpus: str, encoder: str, pooling: str, changes: dict) -> dict[str, f
     if encoder == "accurate":
         start = partial(load_trained, find_trained(encoder))
     plan = replace(load_recipe("default"), pooling=pooling, stage=asdict(COMMON) | changes)
-    pretrained, plan, _, [stage], _ = Route(start, [[load_corpus(corpus).without_contexts()]]).prepare(plan)
-    hardware = choose_hardware()
-    trained = transfer(pretrained, [stage], plan, hardware, seed=0)
-    logits = Learner(trained.model, stage, hardware).logits([row.alone for row in stage.validation])
+    prepared = Route(start, [[load_corpus(corpus).without_contexts()]]).prepare(plan)
+    stage, hardware = prepared.target, choose_hardware()
+    trained = prepared.train(hardware, seed=0)
+    logits = Learner(trained.model, stage, hardware).log_odds([row.alone for row in stage.validation])
     trained.last_checkpoints.discard()
-    metrics = sarcasm_metrics([row.label for row in stage.validation], logits.diff()[:, 0].numpy(), 0.0)
+    metrics = sarcasm_metrics([row.label for row in stage.validation], logits, 0.0)
     return {"macro_f1": metrics.macro_f1, "roc_auc": metrics.roc_auc}
 
 

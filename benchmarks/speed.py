@@ -139,9 +139,10 @@ def export() -> dict:
 
     corpus = load_corpus("ptacek").without_markers().map_splits(lambda rows: sample(rows, 200))
     route = Route(partial(load_trained, find_trained("accurate")), [[corpus]])
-    start, plan, _, stages, _ = route.prepare(load_recipe("default"))
-    [model], manifest = classifiers(start, stages, plan, 0), replace(start.training.manifest, hollow=None)
-    work = partial(finish.export, model.eval(), manifest, start.tokenizer_json, stages[0], "half")
+    prepared = route.prepare(load_recipe("default"))
+    [model], start = classifiers(prepared.start, prepared.stages, prepared.plan, 0), prepared.start
+    manifest = replace(start.training.manifest, hollow=None)
+    work = partial(finish.export, model.eval(), manifest, start.tokenizer_json, prepared.target, "half")
     return {"validation texts": 200, "seconds": round(seconds(work), 1)}
 
 

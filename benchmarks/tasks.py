@@ -22,7 +22,6 @@ from deadpan.training.learner import Learner
 from deadpan.training.network.pretrained import load_pretrained
 from deadpan.training.recipe import load_recipe
 from deadpan.training.route import Route
-from deadpan.training.transfer import transfer
 
 TARGETS = ("sarctwitter", "isarcasmeval", "figlang-reddit", "ptacek")
 START, DEFAULT = partial(load_pretrained, "sentence-transformers/all-MiniLM-L6-v2"), load_recipe("default")
@@ -31,11 +30,11 @@ tasks_to_hand = cache(tasks_to_hand)
 
 def outcome(route, plan, rows):
     prepared, hardware = route.prepare(plan), choose_hardware()
-    trained = transfer(prepared.start, prepared.stages, prepared.plan, hardware, seed=0)
+    trained = prepared.train(hardware, seed=0)
     trained.last_checkpoints.discard()
-    inputs = [prepared.tokeniser.frame(ids, []) for ids in prepared.tokeniser.pieces([r.text for r in rows])]
-    logits = Learner(trained.model, prepared.stages[-1], hardware).logits(inputs)
-    metrics = sarcasm_metrics([row.label for row in rows], logits.diff()[:, 0].numpy(), 0.0)
+    inputs = prepared.tokeniser.alone([row.text for row in rows])
+    logits = Learner(trained.model, prepared.target, hardware).log_odds(inputs)
+    metrics = sarcasm_metrics([row.label for row in rows], logits, 0.0)
     return {"macro_f1": round(metrics.macro_f1, 4), "roc_auc": round(metrics.roc_auc, 4)}
 
 

@@ -49,6 +49,10 @@ class Tokeniser:
         first += self._between
         return Tokens(first + context[-spare:] + self._closing, len(first))
 
+    def alone(self, texts: Sequence[str]) -> list[Tokens]:
+        """Each text with no context, cut to one window."""
+        return [self.frame(ids, []) for ids in self.pieces(texts)]
+
     def windows(self, text: list[int], context: list[int]) -> list[Tokens]:
         """The whole text, in as few windows of equal length as hold it."""
         if len(text) <= self._room:

@@ -29,7 +29,6 @@ from deadpan.training.network.trained import find_trained, load_trained
 from deadpan.training.recipe import Recipe, ThresholdRule
 from deadpan.training.route import Route
 from deadpan.training.stage import Stage
-from deadpan.training.transfer import transfer
 
 SEED = 0  # the same for every split, so that all of them share one run of each intermediate task
 
@@ -61,11 +60,11 @@ def fine_tune(name: str, datasets: list[Dataset], profile: Profile) -> Outcome:
     def fit(stages: list[Dataset], plan: Recipe) -> Fit:
         route = Route(start or partial(load_pretrained, plan.encoder), [[dataset] for dataset in stages])
         prepared = route.prepare(plan)
-        trained = transfer(prepared.start, prepared.stages, prepared.plan, hardware, SEED)
+        trained = prepared.train(hardware, SEED)
         if stages[-1].labels == SARCASM_LABELS:
             trained.last_checkpoints.discard()
-        learner = Learner(trained.model, prepared.stages[-1], hardware)
-        return Fit(learner, prepared.stages[-1], prepared.tokeniser, plan, trained.records[-1]["epochs"])
+        learner = Learner(trained.model, prepared.target, hardware)
+        return Fit(learner, prepared.target, prepared.tokeniser, plan, trained.records[-1]["epochs"])
 
     for count, dataset in enumerate(datasets, 1):
         best, seconds = _tuned(partial(fit, datasets[:count]), plan, dataset, profile.rates_for(model.method))
@@ -142,14 +141,10 @@ def _outcome(fit: Fit, dataset: Dataset, rule: ThresholdRule, seconds: float) ->
     if dataset.labels != SARCASM_LABELS:
         return Outcome(seconds, fitted)
 
-    def log_odds(inputs: list[Any]) -> Floats:
-        return fit.learner.logits(inputs).diff()[:, 0].double().numpy()
-
-    texts = fit.tokeniser.pieces([row.text for row in dataset.splits["test"]])
-    test = log_odds([fit.tokeniser.frame(text, []) for text in texts])
+    test = fit.learner.log_odds(fit.tokeniser.alone([row.text for row in dataset.splits["test"]]))
     if rule == "argmax":
         return Outcome(seconds, fitted, sigmoid(test), 0.5)
-    validation = log_odds([row.in_context for row in fit.stage.validation])
+    validation = fit.learner.log_odds([row.in_context for row in fit.stage.validation])
     truth = np.array([row.label == SARCASTIC for row in fit.stage.validation])
     slope, intercept = fit_calibration(validation, truth)
     threshold = place_threshold(rule, validation, slope, intercept)

@@ -19,7 +19,7 @@ from deadpan.training.loop import merit
 from deadpan.training.network.classifier import Classifier
 from deadpan.training.recipe import Recipe
 from deadpan.training.route import Route
-from deadpan.training.transfer import classifiers, transfer
+from deadpan.training.transfer import classifiers
 from deadpan.training.transferability import log_me
 
 NO_TRANSFER = "none"
@@ -54,8 +54,7 @@ def choose(routes: dict[str, Route], plan: Recipe, hardware: Hardware, seed: int
     merits, checkpoints = {}, []
     for name in finalists(routes, ranked):
         say(f"Trying {name}")
-        start, own_plan, _, stages, _ = routes[name].prepare(plan)
-        trained = transfer(start, stages, own_plan, hardware, seed)
+        trained = routes[name].prepare(plan).train(hardware, seed)
         merits[name] = max(map(merit, trained.records[-1]["epochs"]))
         record[name]["validation_macro_f1"] = merits[name][0]
         checkpoints.append(trained.last_checkpoints)
@@ -73,12 +72,12 @@ def finalists(routes: dict[str, Route], ranked: list[str]) -> list[str]:
 
 def transferability(route: Route, plan: Recipe, hardware: Hardware, seed: int) -> float:
     """Of the encoder as it stands before the last stage, to the target's training rows."""
-    start, plan, _, (*tasks, target), _ = route.prepare(plan)
-    model = (
-        transfer(start, tasks, plan, hardware, seed).model
-        if tasks
-        else Classifier(start.encoder, plan.pooling, 2)
-    )
+    prepared = route.prepare(plan)
+    *tasks, target = prepared.stages
+    if tasks:
+        model = replace(prepared, stages=tasks).train(hardware, seed).model
+    else:
+        model = Classifier(prepared.start.encoder, prepared.plan.pooling, 2)
     rows = target.train[:_ROWS_TO_RANK_BY]
     features = Learner(model, target, hardware).features([row.in_context for row in rows])
     return log_me(features.double().numpy(), np.array([row.label == SARCASTIC for row in rows]))
@@ -94,8 +93,9 @@ def _shortened(task: Dataset) -> Dataset:
 
 def _cost(routes: dict[str, Route], plan: Recipe, hardware: Hardware) -> str:
     """From a few steps on this machine. Reading a token takes about a third as long as learning from it."""
-    start, plan, _, [target], _ = routes[NO_TRANSFER].prepare(plan)
-    [model] = classifiers(start, [target], plan, seed=0)
+    prepared = routes[NO_TRANSFER].prepare(plan)
+    [target] = prepared.stages
+    [model] = classifiers(prepared.start, [target], prepared.plan, seed=0)
     learner, batches = Learner(model, target, hardware), target.batches(0, 0)
     learner.learn(batches[0], 0)  # the first step also sets up the optimiser
     started = time.monotonic()

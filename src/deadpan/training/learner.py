@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
@@ -67,7 +69,7 @@ class Learner:
     @contextmanager
     def remembering(self, stage: Stage) -> Iterator[None]:
         """Keep what the fixed part makes of the stage's texts, where that saves work and fits in memory."""
-        inputs = stage.inputs()
+        inputs = stage.inputs() if self.model.fixed_width else []
         numbers = sum(len(tokens.ids) for tokens in inputs) * self.model.fixed_width
         with ExitStack() as stack:
             if 0 < numbers <= _MOST_REMEMBERED and stage.epochs > team.size():  # each process reads them all
@@ -77,6 +79,10 @@ class Learner:
 
     def logits(self, inputs: Sequence[Tokens]) -> Tensor:
         return self._read(self.model, inputs)
+
+    def log_odds(self, inputs: Sequence[Tokens]) -> NDArray[np.float64]:
+        """Of sarcasm, where that is the task."""
+        return self.logits(inputs).diff()[:, 0].double().numpy()
 
     def features(self, inputs: Sequence[Tokens]) -> Tensor:
         return self._read(self.model.features, inputs)

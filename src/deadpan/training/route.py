@@ -2,22 +2,31 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 from deadpan.corpora.examples import Dataset
 from deadpan.detector import Detector
 from deadpan.detector.tokens import Tokeniser
+from deadpan.training.hardware import Hardware
 from deadpan.training.network.pretrained import Pretrained
 from deadpan.training.recipe import Recipe
 from deadpan.training.stage import Stage
+from deadpan.training.transfer import Trained, transfer
 
 
-class Prepared(NamedTuple):
+@dataclass(frozen=True)
+class Prepared:
     start: Pretrained
     plan: Recipe  # as it applies to this start
     normalisation: list[str]
     stages: list[Stage]
     tokeniser: Tokeniser  # the last stage's
+
+    @property
+    def target(self) -> Stage:
+        return self.stages[-1]
+
+    def train(self, hardware: Hardware, seed: int) -> Trained:
+        return transfer(self.start, self.stages, self.plan, hardware, seed)
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from deadpan.training.export.folder import check_destination, write_folder
 from deadpan.training.hardware import choose_hardware
 from deadpan.training.recipe import Recipe
 from deadpan.training.route import Prepared, Route
-from deadpan.training.transfer import Trained, transfer
+from deadpan.training.transfer import Trained
 
 
 @dataclass(frozen=True)
@@ -44,15 +44,14 @@ class Run:
         self, route: Route, teacher: Detector | None = None, candidates: dict[str, Any] | None = None
     ) -> Detector:
         prepared = route.prepare(self.plan, teacher)
-        hardware = choose_hardware(self.plan.bfloat16)
-        trained = transfer(prepared.start, prepared.stages, prepared.plan, hardware, self.seed)
+        trained = prepared.train(choose_hardware(self.plan.bfloat16), self.seed)
         manifest = replace(_describe(prepared, trained, teacher), seed=self.seed, candidates=candidates or {})
         return team.from_the_leader(lambda: self._save(prepared, trained, manifest, teacher))
 
     def _save(
         self, prepared: Prepared, trained: Trained, manifest: Manifest, teacher: Detector | None
     ) -> Detector:
-        start, target = prepared.start, prepared.stages[-1]
+        start, target = prepared.start, prepared.target
         rule = teacher.manifest if teacher else self.plan.threshold
         manifest, graph = export(
             trained.model, manifest, start.tokenizer_json, target, rule, self.plan.neurons_kept
@@ -69,7 +68,7 @@ class Run:
 
 
 def _describe(prepared: Prepared, trained: Trained, teacher: Detector | None) -> Manifest:
-    start, plan, target = prepared.start, prepared.plan, prepared.stages[-1].dataset
+    start, plan, target = prepared.start, prepared.plan, prepared.target.dataset
     earlier = start.training.manifest if start.training else None
     return Manifest(
         labels=list(target.labels),
