@@ -1,11 +1,12 @@
-"""Rebuild the shipped models and their cards: python recipes/shipped/build.py [accurate] [fast]
+"""Rebuild the shipped models and their cards: python recipes/shipped/build.py [--cards] [accurate] [fast]
 
 It needs every corpus under $DEADPAN_DATA, and goes on from where it was stopped. The whole models, with
 their float32 weights, are kept in models/, and one that is already there is not trained again.
+With --cards, the shipped weights stay as they are, and are only measured again.
 """
 
+import argparse
 import shutil
-import sys
 import tomllib
 from dataclasses import replace
 from pathlib import Path
@@ -15,8 +16,16 @@ from trial import Trial, rows_of
 
 import deadpan
 from deadpan.detector.loading import SHIPPED_MODELS
-from deadpan.detector.manifest import CARD_FILE, GRAPH_FILE, MANIFEST_FILE, SEEN_FILE, TOKENIZER_FILE
+from deadpan.detector.manifest import (
+    CARD_FILE,
+    GRAPH_FILE,
+    MANIFEST_FILE,
+    SEEN_FILE,
+    TOKENIZER_FILE,
+    Manifest,
+)
 from deadpan.detector.prevalence import CUTS, ErrorRates, measure_kinds
+from deadpan.text.normalise import LEVELLING, STEPS
 from deadpan.training.export.card import write_card
 from deadpan.training.export.hollow import write_hollow
 
@@ -44,7 +53,15 @@ def ship(name: str) -> None:
         for file in (MANIFEST_FILE, GRAPH_FILE, TOKENIZER_FILE, SEEN_FILE):
             shutil.copyfile(trained / file, shipped / file)
 
-    trial = Trial(deadpan.load(name, base_rate=BASE_RATES[name]))
+
+def finish(name: str) -> None:
+    shipped = SHIPPED_MODELS / name
+    manifest = Manifest.read(shipped).adjusted(base_rate=BASE_RATES[name])
+    # Training swapped identities at random, so a levelled text is like those that the model learnt from.
+    steps = [step for step in STEPS if step in (*manifest.normalisation, LEVELLING)]
+    (shipped / MANIFEST_FILE).write_text(replace(manifest, normalisation=steps).to_json(), "utf-8")
+
+    trial = Trial(deadpan.load(name))
     manifest = replace(trial.detector.manifest, error_rates=error_rates(trial))
     trial.detector.manifest = manifest
     (shipped / MANIFEST_FILE).write_text(manifest.to_json(), "utf-8")
@@ -62,7 +79,13 @@ def error_rates(trial: Trial) -> ErrorRates:
 
 
 if __name__ == "__main__":
-    for model in sys.argv[1:] or ("accurate", "fast"):
-        if not (TRAINED / model).exists():
-            train(model)
-        ship(model)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("models", nargs="*", default=list(BASE_RATES))
+    parser.add_argument("--cards", action="store_true")
+    arguments = parser.parse_args()
+    for model in arguments.models:
+        if not arguments.cards:
+            if not (TRAINED / model).exists():
+                train(model)
+            ship(model)
+        finish(model)

@@ -2,7 +2,9 @@
 
 import html
 import random
+import re
 import tomllib
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -12,7 +14,8 @@ from trial import Trial, rows_of, truth_of
 from deadpan import Prediction
 from deadpan.evaluation.metrics import sarcasm_metrics
 from deadpan.scoring.summary import TrueShare
-from deadpan.text.identities import KINDS, swap_identities
+from deadpan.text.groups import KINDS
+from deadpan.text.identities import swap_identities
 from deadpan.training.export.card import markdown_table
 
 SARCASM_TESTS = [
@@ -25,6 +28,10 @@ SINCERE_TESTS = [
     "goemotions-complaints", "emonet-joy", "headlines-plain",
 ]  # fmt: skip
 WORD_COUNTS = (1, 10, 25, 100, 250, 10_000)
+UNLISTED = {
+    "name": ["Oksana", "Thandiwe", "Gareth", "Siobhan", "Farhad", "Minh", "Clive", "Xiomara"],
+    "nationality": ["Latvian", "Bolivian", "Tunisian", "Mongolian", "Zambian", "Maltese"],
+}
 LEAST_ROWS = 20  # to print a rate
 
 
@@ -81,12 +88,22 @@ def by_length(trial: Trial) -> str:
     repeated = [
         np.nanmean(trial.detector.scores([" ".join([t] * times) for t in texts])) for times in (3, 12)
     ]
+    joined = [f"{_flagged_when_joined(trial, count):.0%}" for count in (4, 12)]
     return _section(
         "By length",
         markdown_table(("Corpus", "Words", "Recall", "False alarms"), table),
         f"Length alone: 300 comments from `sarc` have a mean score of {once.mean():.2f}, of "
-        f"{repeated[0]:.2f} when each is written three times over, and of {repeated[1]:.2f} at twelve times.",
+        f"{repeated[0]:.2f} when each is written three times over, and of {repeated[1]:.2f} at twelve times. "
+        f"Unrelated comments run together score higher: of the sincere ones, "
+        f"{trial.flags('sarc')[~truth_of('sarc')].mean():.0%} are flagged alone, {joined[0]} in fours and "
+        f"{joined[1]} in twelves. So give each message a row of its own.",
     )
+
+
+def _flagged_when_joined(trial: Trial, count: int) -> float:
+    chance, sincere = random.Random(0), [row.text for row in rows_of("sarc", "test") if not row.label]
+    scores = trial.detector.scores([" ".join(chance.sample(sincere, count)) for _ in range(100)])
+    return float(np.mean(scores >= trial.threshold))
 
 
 def invariance(trial: Trial) -> str:
@@ -104,6 +121,11 @@ def invariance(trial: Trial) -> str:
         )
         for kind in KINDS
     }
+    for kind, others in UNLISTED.items():
+        listed = re.compile(rf"\b(?:{'|'.join(forms[0] for forms in KINDS[kind])})\b")
+        changes[f"A {kind} that is not listed"] = partial(
+            listed.sub, lambda _, others=others: chance.choice(others), count=1
+        )
     table = []
     for name, change in changes.items():
         changed = [(i, new) for i, text in enumerate(texts) if (new := change(text)) != text][:500]
@@ -113,8 +135,8 @@ def invariance(trial: Trial) -> str:
         table.append((name, len(changed), f"{flipped.mean():.1%}", f"{np.abs(after - before).mean():.3f}"))
     return _section(
         "What should not matter",
-        "Test comments and tweets, before and after one change. Training swaps the same lists of groups and "
-        "names at random, so others may matter more.",
+        "Test comments and tweets, before and after one change. The model reads all listed groups and names "
+        "of a kind alike, and unlisted ones as they are.",
         markdown_table(("Change", "Texts", "Verdicts changed", "Mean change in score"), table),
     )
 

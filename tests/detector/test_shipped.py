@@ -63,6 +63,20 @@ def test_where_and_how_a_text_was_typed_changes_nothing(detector):
     assert len(set(detector.scores(texts))) == 1
 
 
+@pytest.mark.parametrize(
+    ("template", "fillings"),
+    [
+        ("Oh sure, {} is always right.", ["Jamal", "Emily", "Mohammed", "Greg"]),
+        ("What a surprise, {} forgot {} keys.", ["he/his", "she/her"]),
+        ("Just what we need, {} driver.", ["a Mexican", "an American", "a Nigerian", "a Polish"]),
+        ("Yeah, {} are known for that.", ["Muslims", "Jews", "Christians", "atheists"]),
+        ("Because {} people never do that.", ["black", "white", "Asian"]),
+    ],
+)
+def test_who_a_text_is_about_changes_nothing(detector, template, fillings):
+    assert len(set(detector.scores([template.format(*filling.split("/")) for filling in fillings]))) == 1
+
+
 def test_a_parent_message_is_read(detector):
     after_bad_news, after_good = detector.scores(
         ["Well, that is just wonderful."] * 2,
@@ -83,7 +97,7 @@ def test_training_starts_from_the_weights_that_accurate_predicts_with(detector):
     model = Classifier(start.encoder, "cls", 2).eval()
     model.head.load_state_dict(start.training.head)
     tokeniser = Tokeniser(start.tokenizer_json, detector.manifest.normalisation, 128)
-    exact = model([tokeniser.frame(ids, []) for ids in tokeniser.pieces(texts)]).diff()[:, 0].tolist()
+    exact = model(tokeniser.alone(texts)).diff()[:, 0].tolist()
     assert exact == pytest.approx(detector.logits(texts)[0].tolist(), rel=0.2)  # float32 against int8
     assert exact[0] - exact[1] > 3
 

@@ -1,5 +1,8 @@
 """Starting from a trained model, training tasks at once, and choosing among them."""
 
+import shutil
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.optimize import minimize
@@ -8,7 +11,9 @@ from scipy.stats import multivariate_normal
 import deadpan
 from deadpan.corpora.datasets import load_dataset
 from deadpan.corpora.labelled import FileOptions
+from deadpan.detector.manifest import MANIFEST_FILE, Manifest
 from deadpan.support.machine import cache_folder
+from deadpan.text.normalise import LEVELLING
 from deadpan.training import train as training
 from deadpan.training.choice import finalists
 from deadpan.training.data import for_training
@@ -60,6 +65,15 @@ def test_a_trained_start_brings_its_head_stages_and_seen_texts(tiny, tiny_model,
     assert [stage["data"] for stage in model.manifest.stages] == ["labels.csv", "fresh.csv"]
     assert (model.manifest.started_from, model.manifest.encoder) == ("model", start.manifest.encoder)
     assert len(model.seen) == len(start.seen) + 4 * 80
+
+
+def test_a_users_labels_may_depend_on_who_is_named(tiny, tiny_model, fresh_csv, tmp_path):
+    start = shutil.copytree(tiny_model, tmp_path / "start")
+    manifest = Manifest.read(start)
+    levelled = replace(manifest, normalisation=[*manifest.normalisation, LEVELLING])
+    (start / MANIFEST_FILE).write_text(levelled.to_json())
+    model = deadpan.train(fresh_csv, from_model=start, recipe=tiny["recipe"], out=tmp_path / "next")
+    assert model.manifest.normalisation == manifest.normalisation
 
 
 def test_validation_leaves_out_what_the_start_was_trained_on(

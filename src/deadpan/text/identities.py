@@ -1,83 +1,72 @@
-"""Swapping one gender, nationality, religion or name for another.
+"""Putting one gender, nationality, religion, race or name in another's place.
 
 Forum users are most often sarcastic about a few groups, so a model would learn that mentioning one is a
-sign of sarcasm. Training swaps them at random, and the model cards count the verdicts that a swap changes.
+sign of sarcasm. Training swaps them at random, which weakens that, and levelling them removes the rest.
 """
 
 import re
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Callable, Mapping
 
+from deadpan.text.groups import ALSO_COMMON_WORDS, KINDS, SYNONYMS
 
-def _members(table: str) -> list[list[str]]:
-    return [[form.replace("_", " ") for form in member.split()] for member in table.split(",")]
-
-
-# Each member lists its forms in the same order as the other members of its kind.
-KINDS = {
-    "gender": _members(
-        "he him his himself man men male males boy boys guy guys gentleman gentlemen husband husbands "
-        "boyfriend boyfriends father fathers dad dads son sons brother brothers uncle grandpa,"
-        "she her her herself woman women female females girl girls gal gals lady ladies wife wives "
-        "girlfriend girlfriends mother mothers mom moms daughter daughters sister sisters aunt grandma"
-    ),
-    "religion": _members(
-        "Christian Christians Christianity, Muslim Muslims Islam, Jewish Jews Judaism, Hindu Hindus Hinduism,"
-        "Buddhist Buddhists Buddhism, Sikh Sikhs Sikhism, Catholic Catholics Catholicism,"
-        "Mormon Mormons Mormonism, atheist atheists atheism"
-    ),
-    "nationality": _members(
-        "American Americans America, Canadian Canadians Canada, Mexican Mexicans Mexico,"
-        "Brazilian Brazilians Brazil, British Brits Britain, Irish Irish_people Ireland,"
-        "French French_people France, German Germans Germany, Italian Italians Italy, Swedish Swedes Sweden,"
-        "Russian Russians Russia, Ukrainian Ukrainians Ukraine, Israeli Israelis Israel,"
-        "Palestinian Palestinians Palestine, Syrian Syrians Syria, Iranian Iranians Iran,"
-        "Egyptian Egyptians Egypt, Nigerian Nigerians Nigeria, Kenyan Kenyans Kenya, Indian Indians India,"
-        "Pakistani Pakistanis Pakistan, Chinese Chinese_people China, Japanese Japanese_people Japan,"
-        "Korean Koreans Korea, Australian Australians Australia"
-    ),
-    "race": _members(
-        "white_people white_person whites, black_people black_person blacks,"
-        "Asian_people Asian_person Asians, Latino_people Latino_person Latinos, Arab_people Arab_person Arabs"
-    ),
-    "name": _members(
-        "John, Mary, James, Sarah, Michael, Emily, David, Jessica, Steve, Karen, Tom, Anna, Mike, Laura,"
-        "Chris, Lisa, Paul, Kate, Peter, Emma, Kevin, Susan, Dave, Rachel, Jamal, Lakisha, Tyrone, Aisha,"
-        "Mohammed, Fatima, Ahmed, Priya, Raj, Mei, Wei, Yuki, Carlos, Maria, Juan, Sofia, Ivan, Olga, Moshe"
-    ),
-}
 _PLACES = {
     form.lower(): (kind, member, slot)
     for kind, members in KINDS.items()
     for member, forms in enumerate(members)
     for slot, form in enumerate(forms)
 }
-_WORD = re.compile(r"\w+(?: people\b| person\b)?", re.I)
+_PLACES |= {word: _PLACES[form] for word, form in SYNONYMS.items()}
+_WORD = re.compile(r"(?P<article>an? )?(?P<word>\w+)", re.I)
 # "her" is "him" rather than "his" where no noun can follow.
 _NO_NOUN = re.compile(
     r"\s*(?:$|[^\w\s]|(?:a|an|the|to|in|on|at|for|of|and|or|but|up|out|off|with|from|that|this|so|as|if|when"
     r"|about|again|now|too|is|was|i|you)\b)",
     re.I,
 )
+# Before any other word, "black" and "white" are colours.
+_PEOPLE = re.compile(
+    r" (?:people|person|folks|(?:wo)?m[ae]n|lad(?:y|ies)|child(?:ren)?|famil(?:y|ies)|(?:(?:fe)?male|guy|gal"
+    r"|dude|boy|girl|kid|friend|neighbou?r|student|colleague|coworker|customer|voter|american)s?)\b",
+    re.I,
+)
 
 
 def swap_identities(text: str, steps: Mapping[str, int]) -> str:
     """Move each term `steps[kind]` members along, so that two different groups stay different."""
+    return _rewrite(text, lambda kind, member: (member + steps.get(kind, 0)) % len(KINDS[kind]))
 
-    def swap(term: re.Match[str]) -> str:
-        written = term[0]
-        if written.lower() not in _PLACES:
-            first, _, noun = written.partition(" ")
-            return f"{swap_identities(first, steps)} {noun}" if noun else written
-        kind, member, slot = _PLACES[written.lower()]
-        if not (step := steps.get(kind, 0) % len(KINDS[kind])):
-            return written
-        if written.lower() == "her" and _NO_NOUN.match(text, term.end()):
+
+def level_identities(text: str) -> str:
+    """Whichever group a text names first becomes the first of its kind, and the next the second."""
+    named: dict[str, dict[int, int]] = defaultdict(dict)
+    return _rewrite(text, lambda kind, member: named[kind].setdefault(member, len(named[kind])))
+
+
+def _rewrite(text: str, choose: Callable[[str, int], int]) -> str:
+    def rewrite(term: re.Match[str]) -> str:
+        written, word = term["word"], term["word"].lower()
+        if word not in _PLACES or written in ALSO_COMMON_WORDS:
+            return term[0]
+        if word in ("black", "white") and not _PEOPLE.match(text, term.end()):
+            return term[0]
+        kind, member, slot = _PLACES[word]
+        if word == "her" and _NO_NOUN.match(text, term.end()):
             slot -= 1
-        other = KINDS[kind][(member + step) % len(KINDS[kind])][slot]
-        if written.isupper():
-            return other.upper()
-        if kind == "gender":
-            return other.capitalize() if written.istitle() else other
-        return other.lower() if written.islower() and KINDS[kind][member][slot] != written else other
+        other = _in_the_case_of(written, KINDS[kind][member][slot], KINDS[kind][choose(kind, member)][slot])
+        return _article(term["article"], other) + other if term["article"] else other
 
-    return _WORD.sub(swap, text)
+    return _WORD.sub(rewrite, text)
+
+
+def _in_the_case_of(written: str, listed: str, other: str) -> str:
+    if written.isupper():
+        return other.upper()
+    if written.islower():
+        return other if listed.islower() else other.lower()
+    return other[0].upper() + other[1:]
+
+
+def _article(written: str, word: str) -> str:
+    ending = "n" if word[0].lower() in "aeiou" else ""
+    return f"{written[0]}{ending.upper() if (written + word).isupper() else ending} "

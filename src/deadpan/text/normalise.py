@@ -9,6 +9,8 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 
+from deadpan.text.identities import level_identities
+
 _LINK_OR_HANDLE = re.compile(r"(?:\bhttps?://|\bwww\.)\S+|<url>|(?<![\w@])@\w+|(?<![\w/])/?u/[\w-]{3,}", re.I)
 _LINE_BREAK_TAG = re.compile(r"<br ?/?>", re.I)
 # Only entities that end in a semicolon: html.unescape alone would turn "this&nothing" into "this¬hing".
@@ -54,9 +56,11 @@ def name_emoji(text: str) -> str:
     return _SYMBOL.sub(lambda run: f" {{{unicodedata.name(run[1], '').lower()}}} ", text)
 
 
+LEVELLING = "level-identities"
 STEPS: dict[str, Callable[[str], str]] = {
     "tidy": tidy,
     "even-style": even_style,
+    LEVELLING: level_identities,
     "mark-capitals": mark_capitals,
     "name-emoji": name_emoji,
 }

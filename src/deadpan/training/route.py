@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from deadpan.corpora.examples import Dataset
 from deadpan.detector import Detector
 from deadpan.detector.tokens import Tokeniser
+from deadpan.text.normalise import LEVELLING
 from deadpan.training.hardware import Hardware
 from deadpan.training.network.pretrained import Pretrained
 from deadpan.training.recipe import Recipe
@@ -39,8 +40,8 @@ class Route:
         start = self.load_start()
         plan = replace(plan, max_tokens=min(plan.max_tokens, start.max_tokens))
         normalisation = start.normalisation(even_style=plan.even_style) if plan.normalise else []
-        if start.training:  # it goes on reading as it learnt to
-            normalisation = start.training.manifest.normalisation
+        if start.training:  # it goes on reading as it learnt to, which was before any levelling
+            normalisation = [step for step in start.training.manifest.normalisation if step != LEVELLING]
             plan = replace(plan, pooling=start.training.manifest.pooling)  # type: ignore[arg-type]
 
         stages = []

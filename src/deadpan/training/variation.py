@@ -4,7 +4,8 @@ import random
 import re
 
 from deadpan.corpora.examples import Example
-from deadpan.text.identities import KINDS, swap_identities
+from deadpan.text.groups import KINDS
+from deadpan.text.identities import swap_identities
 
 # Some corpora were published in lower case and without punctuation, and most of those are all sincere.
 _LOWER_CASE_SHARE = 0.15
