@@ -32,6 +32,7 @@ SIZES = [
     ("sarcasm-v2", 1600),
     ("sarctwitter", 100),
     ("sarctwitter", 400),
+    ("sarctwitter-clean", 100),
 ]
 
 
