@@ -46,6 +46,12 @@ def test_every_member_is_levelled_alike(kind):
 
 
 @given(st.text())
+def test_any_text_is_unchanged_by_a_full_turn(text):
+    text += " hİm, a Jew, her mum and a Indian"
+    assert swap_identities(text, {kind: len(KINDS[kind]) for kind in KINDS}) == text
+
+
+@given(st.text())
 def test_levelling_twice_changes_nothing_more(text):
     once = level_identities(f"{text} hİm, a Kenyan and Olga")
     assert level_identities(once) == once

@@ -6,7 +6,7 @@ sign of sarcasm. Training swaps them at random, which weakens that, and levellin
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 
 from deadpan.text.groups import ALSO_COMMON_WORDS, KINDS, SYNONYMS
 
@@ -34,16 +34,17 @@ _PEOPLE = re.compile(
 
 def swap_identities(text: str, steps: Mapping[str, int]) -> str:
     """Move each term `steps[kind]` members along, so that two different groups stay different."""
-    return _rewrite(text, lambda kind, member: (member + steps.get(kind, 0)) % len(KINDS[kind]))
+    moved = [kind for kind, step in steps.items() if step % len(KINDS[kind])]
+    return _rewrite(text, moved, lambda kind, member: (member + steps[kind]) % len(KINDS[kind]))
 
 
 def level_identities(text: str) -> str:
     """Whichever group a text names first becomes the first of its kind, and the next the second."""
     named: dict[str, dict[int, int]] = defaultdict(dict)
-    return _rewrite(text, lambda kind, member: named[kind].setdefault(member, len(named[kind])))
+    return _rewrite(text, KINDS, lambda kind, member: named[kind].setdefault(member, len(named[kind])))
 
 
-def _rewrite(text: str, choose: Callable[[str, int], int]) -> str:
+def _rewrite(text: str, kinds: Container[str], choose: Callable[[str, int], int]) -> str:
     def rewrite(term: re.Match[str]) -> str:
         written, word = term["word"], term["word"].lower()
         if word not in _PLACES or written in ALSO_COMMON_WORDS:
@@ -51,6 +52,8 @@ def _rewrite(text: str, choose: Callable[[str, int], int]) -> str:
         if word in ("black", "white") and not _PEOPLE.match(text, term.end()):
             return term[0]
         kind, member, slot = _PLACES[word]
+        if kind not in kinds:
+            return term[0]
         if word == "her" and _NO_NOUN.match(text, term.end()):
             slot -= 1
         other = _in_the_case_of(written, KINDS[kind][member][slot], KINDS[kind][choose(kind, member)][slot])
