@@ -18,7 +18,7 @@ from deadpan.training.recipe import Recipe
 from deadpan.training.stage import Stage
 
 # Raise this when the same inputs would train to other weights, so that no stale stage is reused.
-_LOOP_VERSION = 3
+_LOOP_VERSION = 4
 
 
 @dataclass(frozen=True)
