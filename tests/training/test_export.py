@@ -3,7 +3,7 @@ import pytest
 
 import deadpan
 from deadpan.detector.detector import sigmoid
-from deadpan.evaluation.metrics import sarcasm_metrics
+from deadpan.evaluation.metrics import expected_macro_f1, sarcasm_metrics
 from deadpan.training.export import finish
 from deadpan.training.export.calibration import fit_calibration, macro_f1_threshold
 
@@ -25,6 +25,23 @@ def test_higher_precision_is_kept_where_int8_costs_f1(tiny, labels_csv, tmp_path
     deadpan.train(labels_csv, out=tmp_path / "model", **tiny)
     assert deadpan.load(tmp_path / "model").manifest.precision == kept
     assert deadpan.evaluate(tmp_path / "model", labels_csv).macro_f1 > 0.95
+
+
+@pytest.mark.parametrize(("doubt", "kept"), [(0.01, "int8"), (-3, "float32")], ids=["toss-ups", "luck"])
+def test_rounding_is_judged_by_what_it_should_cost(tiny, labels_csv, tmp_path, monkeypatch, doubt, kept):
+    """Rounding turns two verdicts: from barely right to barely wrong, or from firmly wrong to right."""
+    signs = iter([1, -1, -1])
+
+    def logits(judge, graph):
+        truth = np.array([2.0 * row.label - 1 for row in judge._rows])
+        sureness = np.full(len(truth), 3.0)
+        sureness[[truth.argmin(), truth.argmax()]] = next(signs) * doubt
+        return truth * sureness
+
+    monkeypatch.setattr(finish.Judge, "logits", logits)
+    manifest = deadpan.train(labels_csv, out=tmp_path / "model", **tiny).manifest
+    assert manifest.precision == kept
+    assert manifest.metrics["validation"]["macro_f1"] < 0.99
 
 
 def simulated(seed):
@@ -51,3 +68,10 @@ def test_the_threshold_is_near_the_best_in_hindsight(seed):
     _, scores, truth = simulated(seed)
     best = max(sarcasm_metrics(truth, scores, cut).macro_f1 for cut in np.linspace(0.05, 0.6, 23))
     assert sarcasm_metrics(truth, scores, macro_f1_threshold(scores)).macro_f1 > best - 0.01
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_expected_macro_f1_is_what_many_labels_give(seed):
+    _, scores, truth = simulated(seed)
+    counted = sarcasm_metrics(truth, scores, 0.2).macro_f1
+    assert expected_macro_f1(scores, scores >= 0.2) == pytest.approx(counted, abs=0.01)

@@ -36,6 +36,12 @@ def macro_f1(counts: NDArray[np.intp]) -> float:
     return float(_f1_scores(counts)[1])
 
 
+def expected_macro_f1(chances: Floats, flagged: NDArray[np.bool_]) -> float:
+    """With each row's chance of being sarcastic in place of its label."""
+    counts = np.stack([1 - chances, chances]) @ np.column_stack([~flagged, flagged])
+    return float(_f1_scores(counts)[1])
+
+
 def verdict_metrics(counts: NDArray[Any]) -> dict[str, Floats]:
     """Every metric but ROC AUC, of one 2 × 2 confusion matrix or of a stack of them."""
     rows, hits, flagged = counts.sum(axis=(-2, -1)), counts[..., 1, 1], counts[..., 1].sum(axis=-1)

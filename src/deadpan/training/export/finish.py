@@ -12,6 +12,7 @@ from deadpan.training.network.classifier import Classifier
 from deadpan.training.recipe import ThresholdRule
 from deadpan.training.stage import Stage
 
+_MOST_MACRO_F1_LOST = 0.005
 # Smoothing costs a little speed, so it is kept for encoders whose rounding noise is more than this share
 # of the logits' spread.
 _MOST_PLAIN_NOISE = 0.1
@@ -35,7 +36,9 @@ def export(
     if neurons_kept < 1 and can_prune(model, len(target.train)):
         slim = pruned(model, [row.in_context for row in target.train], neurons_kept)
         graph = build_graph(slim, int8=False)
-        if judge.accepts(f"{neurons_kept:.0%} of the neurons", logits := judge.logits(graph)):
+        loss = judge.counted_loss(logits := judge.logits(graph))
+        say(f"{neurons_kept:.0%} of the neurons: {100 * loss:z.1f} macro-F1 lost")
+        if loss <= _MOST_MACRO_F1_LOST:
             model, float_graph, float_logits, kept = slim, graph, logits, neurons_kept
 
     sample = [row.in_context for row in target.validation[:_SMOOTHING_TEXTS]]
@@ -43,8 +46,9 @@ def export(
         graph = build_graph(model, int8=True, smoothing=smoothing_factors(model, sample) if smooth else None)
         logits = judge.logits(graph)
         noise = np.nanstd(logits - float_logits) / np.nanstd(float_logits)
-        is_quiet = smooth or noise <= _MOST_PLAIN_NOISE
-        if judge.accepts(precision, logits, f", rounding noise {noise:.0%}") and is_quiet:
+        loss = judge.expected_loss(logits, float_logits)
+        say(f"{precision}: rounding noise {noise:.0%}, which should cost {100 * loss:z.1f} macro-F1")
+        if loss <= _MOST_MACRO_F1_LOST and (smooth or noise <= _MOST_PLAIN_NOISE):
             return judge.manifest(logits, precision, kept), graph
     say("Keeping float32")
     return judge.manifest(float_logits, "float32", kept), float_graph

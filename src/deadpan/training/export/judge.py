@@ -9,14 +9,12 @@ from deadpan.corpora.examples import SARCASTIC, UNLABELLED
 from deadpan.detector.detector import Detector, calibrate
 from deadpan.detector.manifest import Manifest
 from deadpan.detector.prevalence import CUTS, ErrorRates, measure_kinds
-from deadpan.evaluation.metrics import Metrics, sarcasm_metrics
+from deadpan.evaluation.metrics import Metrics, expected_macro_f1, sarcasm_metrics
 from deadpan.support.errors import DeadpanError, InputError
-from deadpan.support.messages import say
 from deadpan.training.export.calibration import Floats, fit_calibration, fit_to_scores, place_threshold
 from deadpan.training.recipe import ThresholdRule
 from deadpan.training.stage import Stage
 
-MOST_MACRO_F1_LOST = 0.005
 _LEAST_SPREAD = 0.01  # of logits; any less and the model gives every text the same answer
 _REMEDY = "so no model was written; check the labels, add rows, or try another --seed"
 
@@ -50,10 +48,18 @@ class Judge:
         detector = Detector(self._manifest, self._tokenizer_json, graph)
         return detector.logits([row.text for row in self._rows], [row.context for row in self._rows])[0]
 
-    def accepts(self, name: str, logits: Floats, remark: str = "") -> bool:
-        reached = self._metrics(logits).macro_f1
-        say(f"{name}: macro-F1 {100 * reached:.1f} against {100 * self._exact_macro_f1:.1f}{remark}")
-        return self._exact_macro_f1 - reached <= MOST_MACRO_F1_LOST
+    def counted_loss(self, logits: Floats) -> float:
+        """Of macro-F1 on the validation texts, against the whole model in float32."""
+        return self._exact_macro_f1 - self._metrics(logits).macro_f1
+
+    def expected_loss(self, logits: Floats, unrounded: Floats) -> float:
+        """Of macro-F1 to rounding, which knows nothing of the labels that the unrounded scores don't.
+
+        In a count of a few hundred verdicts, one toss-up would refuse a good graph or pass a bad one.
+        """
+        chances, threshold = self._scores(unrounded), self._manifest.threshold
+        before, after = (expected_macro_f1(chances, s >= threshold) for s in (chances, self._scores(logits)))
+        return before - after
 
     def manifest(self, logits: Floats, precision: str, neurons_kept: float) -> Manifest:
         """The finished manifest of the graph that gave these logits."""
@@ -72,8 +78,10 @@ class Judge:
         )
 
     def _metrics(self, logits: Floats) -> Metrics:
-        scores = calibrate(self._manifest, logits[self._scored])
-        return sarcasm_metrics(self._truth, scores, self._manifest.threshold)
+        return sarcasm_metrics(self._truth, self._scores(logits), self._manifest.threshold)
+
+    def _scores(self, logits: Floats) -> Floats:
+        return calibrate(self._manifest, logits[self._scored])
 
 
 def _like_its_teacher(manifest: Manifest, logits: Floats, scores: Floats, teacher: Manifest) -> Manifest:
