@@ -33,6 +33,7 @@ def test_finds_the_text(content, found, save):
         ("id,tweet,reply\n1,a b,c d\n", None, "among 'id', 'tweet', 'reply' with --text-column"),
         ("ask,answer\nhow are you,fine as ever\n", None, "more than one possible text column"),
         ("a,b\n1,2\n", None, "no text column; choose among 'a', 'b' with --text-column"),
+        ("tweet_id\n1043512\n1043987\n", None, "no text column"),  # as many corpora of tweets are published
         ("id,text\n1,a\n", "txt", "no 'txt' column; choose among 'id', 'text'"),
         ("text,text\na b,c d\n", None, "repeats a column name"),
         ("Oh great another Monday\nI love it so much\n", None, "looks like data"),

@@ -45,7 +45,8 @@ def find_text_column(table: Table, named: str | None, *, exclude: Collection[int
         [position for position in usual if not _holds_codes(samples[position])]
         or [position for position in samples if words[position] >= 3]
         or usual
-        or [position for position in samples if words[position] > 1 or len(samples) == 1]
+        or [position for position in samples if words[position] > 1]
+        or [position for position in samples if len(samples) == 1 and not _holds_numbers(samples[position])]
     )
     if not usual and any(_header_may_be_data(table, position) for position in found):
         raise InputError(
@@ -86,7 +87,11 @@ def _holds_codes(sample: list[str]) -> bool:
     """Whether these are counts, ids or a few repeated labels, as columns called "comments" often are."""
     if not sample or any(" " in text for text in sample):
         return False
-    return all(text[0].isdigit() for text in sample) or len(set(sample)) * 4 <= len(sample)
+    return _holds_numbers(sample) or len(set(sample)) * 4 <= len(sample)
+
+
+def _holds_numbers(sample: list[str]) -> bool:
+    return bool(sample) and all(text[0].isdigit() and " " not in text for text in sample)
 
 
 def _header_may_be_data(table: Table, position: int) -> bool:
