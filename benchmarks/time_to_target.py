@@ -6,9 +6,12 @@ this run, and the tokens that our BERT had read by its best epoch. Neither side'
 Finished runs are skipped.
 """
 
+import os
 import time
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 from recording import RESULTS, record, recorded
 from training import trainer
@@ -34,9 +37,10 @@ def one_pass(rows, max_tokens):
     plan = changed(load_recipe("default"), {"stage": stage}, Path(__file__))
     hardware, started = choose_hardware(), time.perf_counter()
     prepared = Route(partial(load_trained, find_trained("accurate")), [[dataset]]).prepare(plan)
-    trained = prepared.train(hardware, seed=0)
-    seconds = round(time.perf_counter() - started)
-    trained.last_checkpoints.discard()
+    # In an empty cache, as a stopped run would otherwise resume and be timed in part.
+    with TemporaryDirectory() as cache, patch.dict(os.environ, DEADPAN_CACHE=cache):
+        trained = prepared.train(hardware, seed=0)
+        seconds = round(time.perf_counter() - started)
 
     def macro_f1(split):
         texts, truth = [r.text for r in dataset.splits[split]], [r.label for r in dataset.splits[split]]
