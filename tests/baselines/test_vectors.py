@@ -27,6 +27,8 @@ def binary(ending):
         ("glove.txt", GLOVE.encode()),
         ("word2vec.vec", b"5 3\n" + GLOVE.replace("\n", " \n").encode()),
         ("windows.txt", ("\n" + GLOVE + "\n").replace("\n", "\r\n").encode()),
+        ("old-mac.txt", GLOVE.replace("\n", "\r").encode()),
+        ("half-a-character.txt", b"caf\xc3 0 0 0\n" + GLOVE.encode()),
         ("marked.txt", GLOVE.encode("utf-8-sig")),
         ("spaces.txt", GLOVE.replace("café", "rain @ . 9 9 9\ncafé").encode()),
         ("google.bin", binary(b"")),

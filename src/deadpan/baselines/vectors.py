@@ -3,7 +3,7 @@
 import gzip
 import zlib
 from collections.abc import Iterator, Sequence
-from io import BufferedIOBase
+from io import BufferedIOBase, TextIOWrapper
 from itertools import chain, islice
 from pathlib import Path
 
@@ -54,7 +54,9 @@ def _binary(file: BufferedIOBase, wanted: set[bytes]) -> Iterator[tuple[bytes, V
 
 
 def _text(file: BufferedIOBase, wanted: set[bytes]) -> Iterator[tuple[bytes, Vectors]]:
-    lines = (line.removeprefix(b"\xef\xbb\xbf") for line in file if line.strip())
+    # Latin-1 keeps every byte: word2vec cuts long words in the middle of a character.
+    raw = (line.encode("latin-1") for line in TextIOWrapper(file, "latin-1"))
+    lines = (line.removeprefix(b"\xef\xbb\xbf") for line in raw if line.strip())
     opening = list(islice(lines, 2))  # word2vec's first line is a heading, and GloVe's a word
     width = len(opening[-1].split()) - 1 if opening else 0
     if opening and not width:
