@@ -90,6 +90,13 @@ def test_finished_cells_are_skipped_and_tables_need_no_corpus(reproduce, corpora
     assert (tmp_path / "out/tables.md").read_text() == page and not corpora
 
 
+def test_a_gain_says_when_it_rests_on_fewer_splits_than_its_row(reproduce, tmp_path):
+    cells = "sarctwitter/bert/0,sarctwitter/bag-of-words,sarctwitter/svm-ngrams/0"
+    reproduce("--cells", cells, changes='splits = { "sarctwitter/*" = 2 }')
+    [line] = [line for line in (tmp_path / "out/tables.md").read_text().splitlines() if "its splits" in line]
+    assert line.startswith("| Bag of words |") and "(on 1 of its splits) | 2 of 5 |" in line
+
+
 def test_a_dry_run_estimates_and_runs_nothing(reproduce, tmp_path):
     status, _, messages = reproduce("--dry-run", "--cells", "sarc")
     assert status == 0 and "will take about" in messages and "sarc/bert-imdb/0" in messages

@@ -17,7 +17,8 @@ class Gain(NamedTuple):
 
     points: float
     margin: float
-    test_rows: int  # over all the splits compared
+    splits: int
+    test_rows: int  # over all of them
 
     @property
     def is_more_than_noise(self) -> bool:
@@ -47,4 +48,4 @@ def gain_over(records: Sequence[Record], others: Sequence[Record]) -> Gain | Non
         train, _, test = map(sum, zip(*pairs[0][0].sizes.values(), strict=True))
         error = sqrt(variance(gains) * (1 / count + test / train))
         margin = max(margin, stats.t.ppf(0.975, count - 1) * error)
-    return Gain(100 * mean(gains), 100 * float(margin), len(truth))
+    return Gain(100 * mean(gains), 100 * float(margin), count, len(truth))

@@ -80,9 +80,12 @@ def _results(table: Table) -> list[str]:
 
 
 def _details(row: Table) -> list[str]:
+    gain = _gain(row["gain"]) if "gain" in row else ""
+    if gain and row["gain"]["splits"] < row["splits"]:  # it is then not the difference of the means shown
+        gain += f" (on {row['gain']['splits']} of its splits)"
     return [
         _points(row, "sarcastic_f1"),
-        _gain(row["gain"]) if "gain" in row else "",
+        gain,
         f"{row['splits']} of {row['papers_splits']}",
         f"{row['seconds'] / 60:.1f}",
     ]
