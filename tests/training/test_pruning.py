@@ -22,6 +22,11 @@ def widths(model):
     return [layer.output.dense.in_features for layer in model.encoder.encoder.layer]
 
 
+@pytest.fixture(autouse=True)
+def seeded_heads():
+    torch.manual_seed(0)
+
+
 @pytest.fixture
 def train(tiny, labels_csv, tmp_path, monkeypatch):
     recipe = tmp_path / "pruned.toml"
