@@ -7,7 +7,8 @@ import transformers
 
 import deadpan
 from deadpan.detector.tokens import Tokens
-from deadpan.training.export import finish, pruning
+from deadpan.training import slimming
+from deadpan.training.export import pruning
 from deadpan.training.network.classifier import Classifier
 from deadpan.training.network.pretrained import load_pretrained
 
@@ -77,7 +78,7 @@ def test_every_neuron_stays_where_pruning_costs_f1(train, monkeypatch):
         damaged.head.weight.data = -model.head.weight.data
         return damaged
 
-    monkeypatch.setattr(finish, "pruned", damaging)
+    monkeypatch.setattr(slimming, "pruned", damaging)
     manifest = train().manifest
     assert manifest.neurons_kept == 1
     assert manifest.metrics["validation"]["macro_f1"] > 0.95
