@@ -3,7 +3,7 @@
 import gzip
 import zlib
 from collections.abc import Iterator, Sequence
-from io import BufferedIOBase, TextIOWrapper
+from io import BufferedReader, TextIOWrapper
 from itertools import chain, islice
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from deadpan.support.errors import InputError
 RANDOM = Path("random")  # in place of a file: vectors that mean nothing, for trying the code
 _RANDOM_WIDTH = 50
 Vectors = NDArray[np.float32]
+_File = gzip.GzipFile | BufferedReader
 
 
 def read_vectors(path: Path, words: Sequence[str]) -> Vectors:
@@ -41,7 +42,7 @@ def read_vectors(path: Path, words: Sequence[str]) -> Vectors:
         ) from error
 
 
-def _binary(file: BufferedIOBase, wanted: set[bytes]) -> Iterator[tuple[bytes, Vectors]]:
+def _binary(file: _File, wanted: set[bytes]) -> Iterator[tuple[bytes, Vectors]]:
     count, width = map(int, file.readline(100).split())
     for _ in range(count):
         word = bytearray()
@@ -53,7 +54,7 @@ def _binary(file: BufferedIOBase, wanted: set[bytes]) -> Iterator[tuple[bytes, V
             yield name, np.frombuffer(numbers, "<f4")
 
 
-def _text(file: BufferedIOBase, wanted: set[bytes]) -> Iterator[tuple[bytes, Vectors]]:
+def _text(file: _File, wanted: set[bytes]) -> Iterator[tuple[bytes, Vectors]]:
     # Latin-1 keeps every byte: word2vec cuts long words in the middle of a character.
     raw = (line.encode("latin-1") for line in TextIOWrapper(file, "latin-1"))
     lines = (line.removeprefix(b"\xef\xbb\xbf") for line in raw if line.strip())
