@@ -2,6 +2,7 @@
 
 import os
 import platform
+from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any
@@ -26,12 +27,17 @@ class Hardware:
 
 
 def choose_hardware(allow_bfloat16: bool = True) -> Hardware:
-    """CUDA when present, and bfloat16 where it is native: emulated, it is slower than float32."""
+    """CUDA when present, and bfloat16 where it is the faster."""
     if torch.cuda.is_available():
         return Hardware("cuda", allow_bfloat16 and torch.cuda.is_bf16_supported(including_emulation=False))
     if "OMP_NUM_THREADS" not in os.environ:
         torch.set_num_threads(min(torch.get_num_threads(), available_cores()))  # torch ignores CPU quotas
-    return Hardware("cpu", allow_bfloat16 and bool(torch.cpu.get_capabilities().get("avx512_bf16")))
+    return Hardware("cpu", allow_bfloat16 and is_faster_in_bfloat16(torch.cpu.get_capabilities()))
+
+
+def is_faster_in_bfloat16(cpu: Mapping[str, Any]) -> bool:
+    """Without AMX, Intel's bfloat16 products are no faster than float32, and the conversions cost extra."""
+    return bool(cpu.get("amx_bf16") or (cpu.get("avx512_bf16") and "AMD" in str(cpu.get("cpu_name"))))
 
 
 def describe_machine() -> dict[str, Any]:
@@ -41,7 +47,7 @@ def describe_machine() -> dict[str, Any]:
         **({"gpu": torch.cuda.get_device_name()} if torch.cuda.is_available() else {}),
         "cpu": cpu.get("cpu_name"),
         "cores": available_cores(),
-        "instructions": [flag for flag in ("avx2", "avx512_vnni", "avx512_bf16") if cpu.get(flag)],
+        "instructions": [flag for flag in ("avx2", "avx512_vnni", "avx512_bf16", "amx_bf16") if cpu.get(flag)],
         "python": platform.python_version(),
         **{package: version(package) for package in ("torch", "transformers", "onnxruntime")},
     }

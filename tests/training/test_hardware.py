@@ -1,0 +1,17 @@
+import pytest
+
+from deadpan.training.hardware import is_faster_in_bfloat16
+
+
+@pytest.mark.parametrize(
+    ("cpu", "expected"),
+    [
+        ({"cpu_name": "AMD EPYC", "avx512_bf16": True}, True),
+        ({"cpu_name": "AMD EPYC", "avx512_bf16": False}, False),
+        ({"cpu_name": "Intel Xeon", "avx512_bf16": True, "amx_bf16": True}, True),
+        ({"cpu_name": "Intel Xeon", "avx512_bf16": True, "amx_bf16": False}, False),
+        ({"cpu_name": "Apple M2"}, False),
+    ],
+)
+def test_a_cpu_trains_in_bfloat16_only_where_that_is_faster(cpu, expected):
+    assert is_faster_in_bfloat16(cpu) is expected
