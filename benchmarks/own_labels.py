@@ -60,7 +60,7 @@ def tf_idf(rows, texts, seed):
         TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True),
         TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5), sublinear_tf=True),
     )
-    model = make_pipeline(features, LogisticRegression(C=4, class_weight="balanced", max_iter=1000))
+    model = make_pipeline(features, LogisticRegression(alpha=0.25, class_weight="balanced", max_iter=1000))
     return model.fit([r.text for r in rows], [r.label for r in rows]).predict_proba(texts)[:, 1], 0.5
 
 

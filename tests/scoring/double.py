@@ -26,7 +26,7 @@ class Double:
             raise self.error
         self.seen += texts
         time.sleep(self.seconds_a_call)
-        scores = map(score_of, texts, contexts or [""] * len(texts))
+        scores = map(score_of, texts, contexts or [""] * len(texts), strict=True)
         return [
             Prediction(score >= 0.5, score) if text.strip() else Prediction(None, None, "no text")
             for text, score in zip(texts, scores, strict=True)

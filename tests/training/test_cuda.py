@@ -56,7 +56,7 @@ def test_logits_and_gradients_are_those_of_the_cpu(encoders, kind, pooling, bflo
         return flat([logits]), flat(gradients)
 
     on_the_cpu, on_the_gpu = results(Hardware("cpu", False)), results(Hardware("cuda", bfloat16))
-    assert max(map(error, on_the_gpu, on_the_cpu)) < tolerance
+    assert max(map(error, on_the_gpu, on_the_cpu, strict=True)) < tolerance
 
 
 @pytest.mark.parametrize(("rank", "share"), [(0, 0), (0, 0.5), (4, 0.5)])
@@ -75,7 +75,8 @@ def test_replayed_steps_learn_what_the_cpu_learns(encoders, kind, rank, share):
         losses = [learner.learn(batch, step) for step, batch in enumerate(stage.batches(0, seed=0))]
         return torch.tensor(losses), flat(weights) - flat(start.trainable_weights().values())
 
-    assert max(map(error, change(Hardware("cuda", True)), change(Hardware("cpu", False)))) < 0.05
+    on_the_cpu, on_the_gpu = change(Hardware("cpu", False)), change(Hardware("cuda", True))
+    assert max(map(error, on_the_gpu, on_the_cpu, strict=True)) < 0.05
 
 
 def test_a_replay_drops_out_by_its_seed(encoders):

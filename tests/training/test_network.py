@@ -32,7 +32,7 @@ def model_and_batch(request, encoders):
     kind, pooling = request.param
     pretrained = load_pretrained(encoders[kind])
     tokeniser = Tokeniser(pretrained.tokenizer_json, [], pretrained.max_tokens)
-    batch = list(map(tokeniser.frame, tokeniser.pieces(TEXTS), tokeniser.pieces(CONTEXTS)))
+    batch = list(map(tokeniser.frame, tokeniser.pieces(TEXTS), tokeniser.pieces(CONTEXTS), strict=True))
     return Classifier(pretrained.encoder, pooling, 2).eval(), batch
 
 

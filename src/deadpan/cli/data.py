@@ -30,7 +30,7 @@ def list_corpora() -> None:
         rows.append((name, present, ship, corpus.about, corpus.source.licence, corpus.source.citation))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        print("  ".join(map(str.ljust, row, widths)).rstrip())
+        print("  ".join(map(str.ljust, row, widths, strict=True)).rstrip())
     say(f"Corpora live in {data_folder()}. 'ship' says whether a shipped model may train on one.")
 
 

@@ -38,16 +38,16 @@ class Dataset:
     def has_contexts(self) -> bool:
         return any(row.context for rows in self.splits.values() for row in rows)
 
-    def map_splits(self, change: Callable[[list[Example]], Iterable[Example]]) -> "Dataset":
+    def map_splits(self, change: Callable[[list[Example]], Iterable[Example]]) -> Dataset:
         return replace(self, splits={name: list(change(rows)) for name, rows in self.splits.items()})
 
-    def without_markers(self) -> "Dataset":
+    def without_markers(self) -> Dataset:
         """An author's own "/s" would give the label away, to a model in training and to one on trial."""
         return self.map_splits(lambda rows: (row._replace(text=remove_markers(row.text)) for row in rows))
 
-    def without_labels(self) -> "Dataset":
+    def without_labels(self) -> Dataset:
         unlabelled = self.map_splits(lambda rows: (row._replace(label=UNLABELLED) for row in rows))
         return replace(unlabelled, labels=SARCASM_LABELS)
 
-    def without_contexts(self) -> "Dataset":
+    def without_contexts(self) -> Dataset:
         return self.map_splits(lambda rows: (row._replace(context="") for row in rows))

@@ -84,7 +84,8 @@ class Detector:
         """Whether the model was trained on each text's label, leaving aside case, punctuation and links."""
         return are_in(self.seen, as_texts(texts, "texts"))
 
-    def explain(self, text: str, context: str | None = None) -> "Explanation":
+    # Quoted, as `inspect.signature` would fail on a name that only type checkers import.
+    def explain(self, text: str, context: str | None = None) -> "Explanation":  # noqa: UP037
         """A text's prediction, with the words or passages that drive its score."""
         from deadpan.detector.explanation import explain  # which builds on this module
 

@@ -63,7 +63,7 @@ def sha256_of(path: Path) -> str:
 def _read(cached: Path) -> Matrices:
     try:
         return load_file(cached)
-    except (OSError, SafetensorError):  # one that was cut short is made again
+    except OSError, SafetensorError:  # one that was cut short is made again
         return {}
 
 

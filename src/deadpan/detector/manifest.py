@@ -62,7 +62,7 @@ class Manifest:
     candidates: dict[str, Any] = field(default_factory=dict)  # how the tasks of `--via auto` fared
     metrics: dict[str, Any] = field(default_factory=dict)
 
-    def adjusted(self, *, threshold: float | None = None, base_rate: float | None = None) -> "Manifest":
+    def adjusted(self, *, threshold: float | None = None, base_rate: float | None = None) -> Manifest:
         """With another cut, or with scores corrected by Bayes' rule for another share of sarcasm."""
         manifest = self
         if threshold is not None:
@@ -85,7 +85,7 @@ class Manifest:
         return json.dumps(asdict(self), indent=2) + "\n"
 
     @classmethod
-    def read(cls, folder: Path) -> "Manifest":
+    def read(cls, folder: Path) -> Manifest:
         path = folder / MANIFEST_FILE
         try:
             fields = json.loads(path.read_bytes())

@@ -83,7 +83,7 @@ def _pairs(kinds: list[Kind], characters: float) -> Iterator[tuple[Kind, Kind]]:
     rows = sum(kind.rows for kind in sarcastic.values())
     trusted = min(rows, _ROWS_OF_USUAL_SARCASM)
     flagged = np.sum([kind.flagged for kind in sarcastic.values()], axis=0) * trusted / rows
-    usual = Kind("usual", True, trusted, flagged.round().tolist())
+    usual = Kind("usual", True, trusted, flagged.round().astype(int).tolist())
     for sincere in (kind for kind in kinds if not kind.sarcastic):
         yield sincere, usual
         own = sarcastic.get(sincere.name)

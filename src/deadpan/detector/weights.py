@@ -12,7 +12,7 @@ LARGEST_WEIGHT = 63
 
 def merged(weight: Matrix, up: NDArray[np.float16], down: NDArray[np.float16]) -> Matrix:
     """A layer's weight with an adapter's change. In float64, so that every machine rounds it alike."""
-    return (weight + up.astype(np.float64) @ down.astype(np.float64)).astype(np.float32)
+    return np.asarray(weight + up.astype(np.float64) @ down.astype(np.float64), np.float32)
 
 
 def quantise_table(table: Matrix) -> Quantised:

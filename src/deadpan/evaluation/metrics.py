@@ -98,4 +98,4 @@ def _f1_scores(counts: NDArray[Any]) -> tuple[Floats, Floats]:
 
 def _ratio(part: ArrayLike, whole: ArrayLike) -> Floats:
     """0 where the whole is, as its part then is too."""
-    return np.asarray(np.divide(part, np.where(np.equal(whole, 0), 1, whole)))
+    return np.asarray(np.divide(part, np.where(np.asarray(whole) == 0, 1, whole)))

@@ -24,7 +24,7 @@ class Figure(NamedTuple):
     interval: str = ""
 
 
-def as_text(report: "Report") -> str:
+def as_text(report: Report) -> str:
     heads, figures = figure_table(report)
     rows = [["", *map(printable, heads)]]
     rows += [
@@ -32,7 +32,7 @@ def as_text(report: "Report") -> str:
         for metric, row in figures.items()
     ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    table = ["   ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    table = ["   ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in rows]
     lines = [
         f"{report.data}, {report.split}: {size(report)}",
         "",
@@ -44,16 +44,16 @@ def as_text(report: "Report") -> str:
     return "\n".join(map(printable, lines))
 
 
-def size(report: "Report") -> str:
+def size(report: Report) -> str:
     rows = f"{report.rows:,} row{'s' * (report.rows != 1)}"
     return f"{rows}, {report.sarcastic_rows:,} sarcastic ({report.sarcastic_rows / report.rows:.1%})"
 
 
-def contenders(report: "Report") -> "list[Result]":
+def contenders(report: Report) -> list[Result]:
     return [report, report.comparison] if report.comparison else [report]
 
 
-def names(report: "Report") -> list[str]:
+def names(report: Report) -> list[str]:
     """What to call each contender, even where a model is compared with itself at another threshold."""
     results = contenders(report)
     if len(results) == 1 or results[0].model != results[1].model:
@@ -61,7 +61,7 @@ def names(report: "Report") -> list[str]:
     return [f"{result.model} ({letter})" for result, letter in zip(results, "AB", strict=True)]
 
 
-def figure_table(report: "Report") -> tuple[list[str], dict[str, list[Figure]]]:
+def figure_table(report: Report) -> tuple[list[str], dict[str, list[Figure]]]:
     """The columns' heads, and a row for each metric that the data can measure."""
     other = report.comparison
     heads = [*names(report), *(["difference"] if other else []), f"always {report.majority.label}"]
@@ -78,7 +78,7 @@ def figure_table(report: "Report") -> tuple[list[str], dict[str, list[Figure]]]:
     return heads, rows
 
 
-def verdicts(report: "Report") -> list[str]:
+def verdicts(report: Report) -> list[str]:
     """Each on one metric that is fixed in advance, since one of seven often differs by luck."""
     (own, *others), majority = names(report), report.majority
     has_both_classes = report.roc_auc is not None
@@ -95,7 +95,7 @@ def verdicts(report: "Report") -> list[str]:
     return lines
 
 
-def notes(report: "Report") -> list[str]:
+def notes(report: Report) -> list[str]:
     named = list(zip(names(report), contenders(report), strict=True))
     cuts = " and ".join(f"{result.threshold:.3g} for {name}" for name, result in named)
     paired = ", paired for the difference" if report.comparison else ""

@@ -42,7 +42,7 @@ class Batcher:
     async def predict(self, texts: Sequence[str], contexts: Sequence[str]) -> list[Prediction]:
         if not texts:
             return []
-        total = sum(map(size, texts, contexts))
+        total = sum(map(size, texts, contexts, strict=True))
         return await (self._small if total <= SMALL_REQUEST else self._large).predict(texts, contexts, total)
 
 

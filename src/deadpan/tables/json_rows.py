@@ -127,7 +127,7 @@ class _Scanner:
                 if not (may_go_on and self._read_more()):
                     self._position += offset
                     raise self.refusal(error.msg.removesuffix(" at").lower()) from None
-            except (RecursionError, ValueError, ArithmeticError):
+            except RecursionError, ValueError, ArithmeticError:
                 raise self.refusal("a value is nested too deeply or a number is too long") from None
             else:
                 text, self._position = self._buffer[self._position : end], end

@@ -35,7 +35,7 @@ class ArrowSource(NamedTuple):
     batch: Any
     position: int
 
-    def __deepcopy__(self, memo: object) -> "ArrowSource":
+    def __deepcopy__(self, memo: object) -> ArrowSource:
         """A copy holds this row alone, and lets the rest of its batch be freed."""
         return ArrowSource(pa.concat_batches([self.batch.slice(self.position, 1)]), 0)
 
@@ -139,7 +139,7 @@ def _write_inferring_types(stream: BinaryIO, output: Output) -> None:
         waiting.seek(0)
         with pq.ParquetWriter(stream, schema) as writer:
             for _ in range(groups):
-                arrays = list(map(_array, pickle.load(waiting), schema.types))
+                arrays = list(map(_array, pickle.load(waiting), schema.types, strict=True))
                 writer.write_table(pa.Table.from_arrays(arrays, schema=schema))
 
 

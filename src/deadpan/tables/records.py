@@ -32,7 +32,7 @@ class _Lines:
         self.record: list[str] = []
         self.characters = 0
 
-    def __iter__(self) -> "_Lines":
+    def __iter__(self) -> _Lines:
         return self
 
     def __next__(self) -> str:

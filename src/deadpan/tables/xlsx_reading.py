@@ -83,7 +83,7 @@ def _rows(results: Any, formulas: Any, name: str) -> Iterator[Row]:
         results.reset_dimensions()
         formulas.reset_dimensions()
         for line, (cells, typed) in enumerate(zip(results.rows, formulas.values, strict=True), 1):
-            values = list(map(_value, cells, typed))
+            values = list(map(_value, cells, typed, strict=True))
             while values and values[-1] is None:
                 values.pop()
             yield Row(values, line, original=NumberFormats(cell.number_format for cell in cells))

@@ -92,7 +92,7 @@ def _read(path: Path) -> dict[str, Any] | None:
         return None
     try:
         state: dict[str, Any] = torch.load(path, map_location="cpu", weights_only=True)
-    except (RuntimeError, EOFError, OSError, UnpicklingError):  # cut short by a power failure
+    except RuntimeError, EOFError, OSError, UnpicklingError:  # cut short by a power failure
         say(f"Ignoring the damaged checkpoint {path}")
         return None
     return state

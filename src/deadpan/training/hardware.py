@@ -47,7 +47,9 @@ def describe_machine() -> dict[str, Any]:
         **({"gpu": torch.cuda.get_device_name()} if torch.cuda.is_available() else {}),
         "cpu": cpu.get("cpu_name"),
         "cores": available_cores(),
-        "instructions": [flag for flag in ("avx2", "avx512_vnni", "avx512_bf16", "amx_bf16") if cpu.get(flag)],
+        "instructions": [
+            flag for flag in ("avx2", "avx512_vnni", "avx512_bf16", "amx_bf16") if cpu.get(flag)
+        ],
         "python": platform.python_version(),
         **{package: version(package) for package in ("torch", "transformers", "onnxruntime")},
     }

@@ -73,7 +73,7 @@ class Recipe:
         fields["max_tokens"] = min(fields.get("max_tokens", math.inf), self.max_tokens)
         return Settings(**fields)
 
-    def with_rate_times(self, factor: float, corpus: str) -> "Recipe":
+    def with_rate_times(self, factor: float, corpus: str) -> Recipe:
         if factor == 1:
             return self
         rate = {"learning_rate": factor * self.settings(corpus, is_target=True).learning_rate}

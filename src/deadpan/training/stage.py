@@ -33,7 +33,7 @@ class Row(NamedTuple):
 class Batch:
     inputs: list[Tokens]
     targets: list[int] | list[tuple[float, float]]  # classes, or a student's probabilities of both
-    beside: Sequence["Batch"] = ()  # one for each task that shares the step
+    beside: Sequence[Batch] = ()  # one for each task that shares the step
 
     @property
     def tokens(self) -> int:
@@ -46,12 +46,12 @@ class Stage:
     settings: Settings
     train: list[Row]
     validation: list[Row]
-    beside: Sequence["Stage"] = ()  # tasks that share every step, each with a head of its own
+    beside: Sequence[Stage] = ()  # tasks that share every step, each with a head of its own
 
     @classmethod
     def prepare(
         cls, dataset: Dataset, settings: Settings, tokeniser: Tokeniser, teacher: Detector | None = None
-    ) -> "Stage":
+    ) -> Stage:
         if teacher and not teacher.manifest.uses_context:
             dataset = dataset.without_contexts()
         train = sample(dataset.splits["train"], settings.train_rows or None)

@@ -9,14 +9,13 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from datetime import timedelta
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 from torch import Tensor, distributed
 
 from deadpan.support import messages
 
-T = TypeVar("T")
 _LONGEST_WAIT = timedelta(hours=12)  # while the leader alone exports, or asks a teacher
 
 
@@ -41,14 +40,14 @@ def leads() -> bool:
     return size() == 1 or distributed.get_rank() == 0
 
 
-def own_part(items: Sequence[T]) -> Sequence[T]:
+def own_part[T](items: Sequence[T]) -> Sequence[T]:
     if size() == 1:
         return items
     rank = distributed.get_rank()
     return items[len(items) * rank // size() : len(items) * (rank + 1) // size()]
 
 
-def all_parts(part: T) -> list[T]:
+def all_parts[T](part: T) -> list[T]:
     if size() == 1:
         return [part]
     parts: list[Any] = [None] * size()
@@ -56,7 +55,7 @@ def all_parts(part: T) -> list[T]:
     return parts
 
 
-def from_the_leader(work: Callable[[], T]) -> T:
+def from_the_leader[T](work: Callable[[], T]) -> T:
     """The leader does the work, and everyone gets its result."""
     result: list[Any] = [work() if leads() else None]
     if size() > 1:

@@ -40,7 +40,7 @@ def metric_table(report: Report) -> Markup:
 
 
 def confusion_matrices(report: Report) -> Markup:
-    matrices = map(_matrix, names(report), contenders(report))
+    matrices = map(_matrix, names(report), contenders(report), strict=True)
     about = "Labels in rows, verdicts in columns. Shares are of each label's rows."
     return section("Confusion matrix", about, tag("div", *matrices, class_="pair"))
 

@@ -18,7 +18,7 @@ def fit_calibration(logits: Floats, truth: NDArray[np.bool_]) -> tuple[float, fl
 
 def fit_to_scores(logits: Floats, targets: Floats) -> tuple[float, float]:
     # scikit-learn takes no soft targets, so each text appears once for each class, with a weight.
-    regression = LogisticRegression(C=1e6, tol=1e-8).fit(
+    regression = LogisticRegression(alpha=1e-6, tol=1e-8).fit(
         np.tile(logits, 2)[:, None], np.repeat([1, 0], len(logits)), np.concatenate([targets, 1 - targets])
     )
     return float(regression.coef_[0, 0]), float(regression.intercept_[0])

@@ -4,13 +4,14 @@
 trained and what is exported can't drift apart. Weights go by their names in `transformers`.
 """
 
-from typing import Any, Literal, Protocol, TypeVar
+from typing import Any, Literal, Protocol
 
-T = TypeVar("T")  # a matrix with one row a token, or one row a text after pooling
 Pooling = Literal["cls", "mean"]
 
 
-class Operations(Protocol[T]):
+class Operations[T](Protocol):
+    """`T` is a matrix with one row a token, or one row a text after pooling."""
+
     def embed(self, name: str, by: Literal["ids", "positions", "segments"], offset: int = 0) -> T: ...
     def linear(self, name: str, x: T) -> T: ...
     def norm(self, name: str, x: T, residual: T | None = None) -> T: ...
@@ -39,14 +40,14 @@ class Bert:
     """Also RoBERTa, which has one segment type."""
 
     @staticmethod
-    def embed(ops: Operations[T], config: Any) -> T:
+    def embed[T](ops: Operations[T], config: Any) -> T:
         x = ops.embed("embeddings.word_embeddings", "ids")
         x = ops.add(x, ops.embed("embeddings.token_type_embeddings", "segments"))
         positions = ops.embed("embeddings.position_embeddings", "positions", first_position(config))
         return ops.dropout(ops.norm("embeddings.LayerNorm", x, positions), config.hidden_dropout_prob)
 
     @staticmethod
-    def layer(ops: Operations[T], config: Any, index: int, x: T, first_only: bool) -> T:
+    def layer[T](ops: Operations[T], config: Any, index: int, x: T, first_only: bool) -> T:
         layer, rate = f"encoder.layer.{index}", config.hidden_dropout_prob
         key = ops.linear(f"{layer}.attention.self.key", x)
         value = ops.linear(f"{layer}.attention.self.value", x)
@@ -63,12 +64,12 @@ class Bert:
 
 class ModernBert:
     @staticmethod
-    def embed(ops: Operations[T], config: Any) -> T:
+    def embed[T](ops: Operations[T], config: Any) -> T:
         x = ops.norm("embeddings.norm", ops.embed("embeddings.tok_embeddings", "ids"))
         return ops.dropout(x, config.embedding_dropout)
 
     @staticmethod
-    def layer(ops: Operations[T], config: Any, index: int, x: T, first_only: bool) -> T:
+    def layer[T](ops: Operations[T], config: Any, index: int, x: T, first_only: bool) -> T:
         layer, kind = f"layers.{index}", config.layer_types[index]
         y = ops.norm(f"{layer}.attn_norm", x) if index else x
         query, key, value = ops.split(ops.linear(f"{layer}.attn.Wqkv", y), 3)
@@ -93,7 +94,7 @@ ARCHITECTURES: dict[str, type[Bert | ModernBert]] = {
 }
 
 
-def token_vectors(ops: Operations[T], config: Any, layers: int) -> T:
+def token_vectors[T](ops: Operations[T], config: Any, layers: int) -> T:
     """Every token, as the lowest `layers` leave it."""
     architecture = ARCHITECTURES[config.model_type]
     x = architecture.embed(ops, config)
@@ -102,7 +103,7 @@ def token_vectors(ops: Operations[T], config: Any, layers: int) -> T:
     return x
 
 
-def text_vectors(ops: Operations[T], config: Any, pooling: Pooling, x: T, layers_done: int) -> T:
+def text_vectors[T](ops: Operations[T], config: Any, pooling: Pooling, x: T, layers_done: int) -> T:
     """From `token_vectors` through the remaining layers, to one row a text."""
     last = config.num_hidden_layers - 1
     for index in range(layers_done, last + 1):
