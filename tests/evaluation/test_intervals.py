@@ -95,6 +95,8 @@ def test_curves_agree_with_scikit_learn(rows):
     truth, scores = map(np.array, zip(*rows, (True, 0.25), (False, 0.25), strict=True))
     expected = metrics.average_precision_score(truth, scores)
     assert precision_recall(truth, scores).average_precision == pytest.approx(expected)
-    shares, mean_scores = reference_calibration.calibration_curve(truth, scores, n_bins=10)
+    shares, mean_scores = reference_calibration.calibration_curve(
+        truth, scores, n_bins=10, strategy="uniform"
+    )
     found = calibration(truth, scores)
     assert (found.sarcastic_share, found.mean_score) == (pytest.approx(shares), pytest.approx(mean_scores))
