@@ -1,9 +1,8 @@
-"""Training throughput against transformers.Trainer: for speed.py, or on a GPU, python benchmarks/training.py
+"""Training throughput against transformers.Trainer, for speed.py.
 
 Both sides train every weight of bert-base-uncased with fused AdamW and clipping, in batches of 16, on texts
 cut at 512 tokens. Each side's batches are drawn as for a whole epoch, so length grouping has the full set
 to work with; then batches at evenly spaced lengths are timed. Speed counts real tokens, not padding.
-On a GPU the whole epoch is timed, with the recording of its CUDA graphs.
 """
 
 import tempfile
@@ -14,7 +13,6 @@ from multiprocessing import get_context
 
 import torch
 import transformers
-from recording import record
 from transformers.trainer_pt_utils import get_length_grouped_indices
 
 from deadpan.corpora.catalogue import load_corpus
@@ -26,7 +24,7 @@ from deadpan.training.network import linear
 from deadpan.training.network.classifier import Classifier
 from deadpan.training.network.pretrained import Pretrained, load_pretrained
 from deadpan.training.recipe import load_recipe
-from deadpan.training.stage import Batch, Row, Stage
+from deadpan.training.stage import Batch, Stage
 
 ENCODER, BATCH_SIZE, WARM_UP_STEPS = "google-bert/bert-base-uncased", 16, 2
 TIMED_STEPS = {"sarcasm-v2": 10, "isarcasmeval": 16}
@@ -45,14 +43,11 @@ def prepare(corpus: str, *, grouped: bool) -> tuple[Pretrained, Stage, list[Batc
         lengths, generator = [len(row.alone.ids) for row in rows], torch.Generator().manual_seed(0)
         rows = [rows[i] for i in get_length_grouped_indices(lengths, BATCH_SIZE, generator=generator)]
     epoch = [rows[i : i + BATCH_SIZE] for i in range(0, len(rows) - BATCH_SIZE + 1, BATCH_SIZE)]
-    chosen = epoch if torch.cuda.is_available() else spaced(epoch, TIMED_STEPS[corpus])
-    return pretrained, stage, [Batch([r.alone for r in batch], [r.label for r in batch]) for batch in chosen]
-
-
-def spaced(epoch: list[list[Row]], steps: int) -> list[list[Row]]:
-    epoch = sorted(epoch, key=lambda batch: max(len(row.alone.ids) for row in batch))
+    epoch.sort(key=lambda batch: max(len(row.alone.ids) for row in batch))
+    steps = TIMED_STEPS[corpus]
     timed = [epoch[len(epoch) * (2 * step + 1) // (2 * steps)] for step in range(steps)]
-    return epoch[len(epoch) // 2 + 1 :][:WARM_UP_STEPS] + timed
+    chosen = epoch[len(epoch) // 2 + 1 :][:WARM_UP_STEPS] + timed
+    return pretrained, stage, [Batch([r.alone for r in batch], [r.label for r in batch]) for batch in chosen]
 
 
 def tokens_per_second(batches: list[Batch], step_ends: list[float]) -> int:
@@ -118,11 +113,3 @@ def measure(corpus: str) -> dict:
     peak = linear.operations_a_second(hardware)
     share = figures["deadpan"] * OPERATIONS_A_TOKEN / peak
     return figures | {"peak GFLOP/s": round(peak / 1e9), "share of the peak": round(share, 2)}
-
-
-if __name__ == "__main__":
-    assert torch.cuda.is_available(), "Without a GPU, run speed.py."
-    for corpus in TIMED_STEPS:
-        # One process will do: the CPU's memory and kernels play no part.
-        peers = {"Trainer": trainer(corpus, False), "Trainer, grouped by length": trainer(corpus, True)}
-        record("gpu_training", corpus, {"precision": str(choose_hardware()), "deadpan": ours(corpus)} | peers)

@@ -1,7 +1,7 @@
 """Rebuild the shipped models and their cards: python recipes/shipped/build.py [--cards] [accurate] [fast]
 
-It needs a GPU and every corpus under $DEADPAN_DATA, and goes on from where it was stopped. The whole
-models, with their float32 weights, are kept in models/, and one that is there is not trained again.
+It needs every corpus under $DEADPAN_DATA, and goes on from where it was stopped. The whole models, with
+their float32 weights, are kept in models/, and one that is already there is not trained again.
 With --cards, the shipped weights stay as they are, and are only measured again.
 """
 
@@ -31,25 +31,21 @@ from deadpan.training.export.hollow import write_hollow
 
 HERE = Path(__file__).parent
 TRAINED = HERE.parent.parent / "models"
-TEACHERS = {"accurate": "teacher", "fast": "accurate"}
 # On validation data, 0.3 comes nearest to both 2% false alarms on praise and 55% recall. There `fast` would
 # miss the plainest sarcasm, such as the README's example, so the default model trades alarms for recall.
 BASE_RATES = {"accurate": 0.3, "fast": 0.38}
 
 
-def train(name: str) -> Path:
-    if (TRAINED / name).exists():
-        return TRAINED / name
+def train(name: str) -> None:
     options = {"recipe": HERE / f"{name}.toml", "context_column": "context", "out": TRAINED / name}
-    if name in TEACHERS:
-        deadpan.distill(train(TEACHERS[name]), HERE / "lessons.toml", **options)
-    else:
+    if name == "accurate":
         deadpan.train(HERE / "mixture.toml", **options)
-    return TRAINED / name
+    else:
+        deadpan.distill(TRAINED / "accurate", HERE / "lessons.toml", **options)
 
 
 def ship(name: str) -> None:
-    trained, shipped = train(name), SHIPPED_MODELS / name
+    trained, shipped = TRAINED / name, SHIPPED_MODELS / name
     shipped.mkdir(exist_ok=True)
     if name == "accurate":
         write_hollow(trained, shipped)
@@ -89,5 +85,7 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     for model in arguments.models:
         if not arguments.cards:
+            if not (TRAINED / model).exists():
+                train(model)
             ship(model)
         finish(model)

@@ -9,7 +9,7 @@ import pytest
 from deadpan import InputError
 from deadpan.corpora.catalogue import load_corpus
 from deadpan.corpora.datasets import load_dataset
-from deadpan.corpora.examples import UNLABELLED, Example
+from deadpan.corpora.examples import Example
 from deadpan.corpora.labelled import FileOptions
 
 
@@ -126,12 +126,3 @@ def test_a_mixture_takes_the_rows_that_it_names(put, tmp_path):
     mixture = load_dataset(tmp_path / "mix.toml", FileOptions())
     assert mixture.corpora == ("sarc", "sign")
     assert [len(mixture.splits[part]) for part in ("train", "validation")] == [5 + 44, 2]
-
-
-def test_a_mixture_gives_parents_to_a_student_alone(put, tmp_path):
-    put_sarc(put)
-    put("mix.toml", "sarc = {train = 5, parents = 9}\n")
-    rows = load_dataset(tmp_path / "mix.toml", FileOptions(), labels="optional").splits["train"]
-    assert rows[5:] == [Example("the parent", UNLABELLED)]
-    with pytest.raises(InputError, match="parents of sarc have no labels"):
-        load_dataset(tmp_path / "mix.toml", FileOptions())

@@ -120,7 +120,7 @@ def test_validation_data_alone_chooses_the_rate_the_epoch_and_the_threshold(repr
         (["--cells", "sarctwiter"], "", "No cell of the profile tiny matches 'sarctwiter'"),
         (["--cells", "*/cnn-elmo"], "", "name another with --elmo"),
         (["--vectors", "absent.bin"], "", "check --vectors"),
-        (["--profile", "tpu"], "", "No profile is named tpu"),
+        (["--profile", "gpu"], "", "No profile is named gpu"),
         ([], "rate_factors = []", "rate_factors must list numbers"),
         ([], "split = 3", "'split' is unknown"),
         ([], "splits = { '*' = 'all' }", "take whole numbers"),

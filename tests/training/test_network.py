@@ -13,7 +13,6 @@ from deadpan.detector.tokens import Tokeniser
 from deadpan.training.export.graph import build_graph
 from deadpan.training.export.smoothing import smoothing_factors
 from deadpan.training.network.classifier import Classifier
-from deadpan.training.network.layout import lay_out
 from deadpan.training.network.packed import PackedOperations
 from deadpan.training.network.pretrained import load_pretrained
 
@@ -96,7 +95,7 @@ def test_int8_weights_cannot_saturate_a_cpu_without_vnni(model_and_batch):
 def test_dropout_drops_its_share_and_keeps_the_mean(model_and_batch):
     model, batch = model_and_batch
     torch.manual_seed(0)
-    ops = PackedOperations(model.encoder, None, lay_out(batch), dropout=True)
+    ops = PackedOperations(model.encoder, None, batch, dropout=True)
     dropped = ops.dropout(torch.ones(501, 499), 0.1)
     assert (dropped == 0).float().mean().item() == pytest.approx(0.1, abs=0.003)
     assert dropped.mean().item() == pytest.approx(1, abs=0.004)

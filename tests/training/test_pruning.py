@@ -7,8 +7,7 @@ import transformers
 
 import deadpan
 from deadpan.detector.tokens import Tokens
-from deadpan.training import slimming
-from deadpan.training.export import pruning
+from deadpan.training.export import finish, pruning
 from deadpan.training.network.classifier import Classifier
 from deadpan.training.network.pretrained import load_pretrained
 
@@ -31,9 +30,9 @@ def seeded_heads():
 @pytest.fixture
 def train(tiny, labels_csv, tmp_path, monkeypatch):
     recipe = tmp_path / "pruned.toml"
+    recipe.write_text(f"neurons_kept = 0.5\n{tiny['recipe'].read_text()}")
 
-    def run(least_texts=100, recovery_epochs=0, **options):
-        recipe.write_text(f"neurons_kept = 0.5\n{recovery_epochs = }\n{tiny['recipe'].read_text()}")
+    def run(least_texts=100, **options):
         monkeypatch.setattr(pruning, "LEAST_TEXTS", least_texts)
         return deadpan.train(labels_csv, out=tmp_path / "model", **tiny | {"recipe": recipe} | options)
 
@@ -72,21 +71,16 @@ def test_the_graph_is_pruned_and_the_float32_weights_stay_whole(train, tiny_mode
     assert "50% of its neurons" in (tmp_path / "model" / "README.md").read_text()
 
 
-@pytest.mark.parametrize(("recovery_epochs", "kept"), [(0, 1), (4, 0.5)])
-def test_pruning_that_costs_f1_is_dropped_unless_training_mends_it(
-    train, tiny_model, tmp_path, monkeypatch, recovery_epochs, kept
-):
-    def damaging(*arguments):
-        damaged = pruning.pruned(*arguments)
-        damaged.head.weight.data *= -1
+def test_every_neuron_stays_where_pruning_costs_f1(train, monkeypatch):
+    def damaging(model, inputs, share):
+        damaged = Classifier(model.encoder, model.pooling, 2)
+        damaged.head.weight.data = -model.head.weight.data
         return damaged
 
-    monkeypatch.setattr(slimming, "pruned", damaging)
-    manifest = train(recovery_epochs=recovery_epochs).manifest
-    assert manifest.neurons_kept == kept
+    monkeypatch.setattr(finish, "pruned", damaging)
+    manifest = train().manifest
+    assert manifest.neurons_kept == 1
     assert manifest.metrics["validation"]["macro_f1"] > 0.95
-    for file in ("model.safetensors", "head.safetensors"):
-        assert (tmp_path / "model" / file).read_bytes() == (tiny_model / file).read_bytes()
 
 
 def test_a_few_texts_prune_nothing(train):

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from deadpan.corpora.catalogue import load_corpus
-from deadpan.corpora.examples import SARCASM_LABELS, SPLITS, UNLABELLED, Dataset, Example, Splits
+from deadpan.corpora.examples import SARCASM_LABELS, SPLITS, Dataset, Splits
 from deadpan.corpora.splits import excluding, keys_of, sample
 from deadpan.support.errors import InputError
 from deadpan.support.settings import read_toml
@@ -13,7 +13,6 @@ def load_mixture(path: Path, *, needs_labels: bool) -> Dataset:
     """Each line is `corpus = {train = ROWS, validation = ROWS}`; a split left out gives no rows.
 
     `repeat = 3` gives a small corpus more weight, by showing its training rows three times.
-    `parents = 500` gives a student that many parent messages of training rows, as texts without labels.
     """
     splits: Splits = {name: [] for name in SPLITS}
     corpora: list[str] = []
@@ -30,13 +29,6 @@ def load_mixture(path: Path, *, needs_labels: bool) -> Dataset:
             repeat = most_rows.get("repeat", 1) if part == "train" else 1
             # With the usual seed, a later sample of the mixture would lose these proportions.
             splits[part] += sample(corpus.splits.get(part, []), most_rows.get(part, 0), "mixture") * repeat
-        if count := most_rows.get("parents", 0):
-            if needs_labels:
-                raise InputError(
-                    f"In {path}, the parents of {name} have no labels; only `distill` takes them."
-                )
-            parents = dict.fromkeys(row.context for row in corpus.splits["train"] if row.context)
-            splits["train"] += sample((Example(text, UNLABELLED) for text in parents), count, "mixture")
     # Corpora overlap, so one's training text may be another's validation text.
     splits["train"] = excluding(splits["train"], keys_of(splits["validation"] + splits["test"]))
     return Dataset(path.name, SARCASM_LABELS, splits, tuple(corpora))
@@ -44,6 +36,5 @@ def load_mixture(path: Path, *, needs_labels: bool) -> Dataset:
 
 def _is_row_counts(value: object) -> bool:
     return isinstance(value, dict) and all(
-        part in (*SPLITS, "repeat", "parents") and isinstance(count, int) and count >= 0
-        for part, count in value.items()
+        part in (*SPLITS, "repeat") and isinstance(count, int) and count >= 0 for part, count in value.items()
     )

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from deadpan.detector.inputs import as_texts
 from deadpan.detector.manifest import Manifest
-from deadpan.detector.runtime import Reader, Runtime
+from deadpan.detector.runtime import Runtime
 from deadpan.detector.seen import are_in
 from deadpan.detector.tokens import Tokeniser, Tokens
 from deadpan.support.errors import InputError
@@ -54,7 +54,7 @@ class Detector:
         self.seen = seen
         self._matrices = matrices
         self._tokeniser = Tokeniser(tokenizer_json, manifest.normalisation, manifest.max_tokens)
-        self.runtime: Reader = Runtime(graph, self._matrices)
+        self._runtime = Runtime(graph, self._matrices)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Detector, (self.manifest, self.tokenizer_json, self.graph, self._matrices, self.seen)
@@ -129,7 +129,7 @@ class Detector:
             notes.append(refusal or self._caveat(text, context))
 
         # The mean, because the highest window would make length alone look like sarcasm.
-        logits = self.runtime.logits(windows).tolist()
+        logits = self._runtime.logits(windows).tolist()
         return [sum(logits[a:b]) / (b - a) if b > a else np.nan for a, b in pairwise(edges)], notes
 
     def _refusal(self, text: str, ids: list[int]) -> str:

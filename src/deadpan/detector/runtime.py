@@ -4,7 +4,6 @@ import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,11 +19,6 @@ onnxruntime.disable_telemetry_events()  # for a program that imported it before 
 
 # Enough rows for the matrix products to run at full speed, and few enough to stay in a core's cache.
 TOKENS_PER_BATCH = 384
-
-
-class Reader(Protocol):
-    def logits(self, inputs: Sequence[Tokens]) -> NDArray[np.float64]:
-        """The log-odds of sarcasm for each input."""
 
 
 class Runtime:
@@ -48,6 +42,7 @@ class Runtime:
         )
 
     def logits(self, inputs: Sequence[Tokens]) -> NDArray[np.float64]:
+        """The log-odds of sarcasm for each input."""
         logits = np.empty(len(inputs))
 
         def run(batch: list[int]) -> None:

@@ -29,7 +29,6 @@ def digest_of(*parts: object) -> str:
 
 class Checkpoints:
     def __init__(self, key: str) -> None:
-        self.key = key
         self._folder = cache_folder() / "stages" / key
         self._running, self._finished = self._folder / "running.pt", self._folder / "finished.pt"
         self._due = time.monotonic() + SECONDS_BETWEEN_SAVES

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,11 +15,7 @@ from deadpan.detector.tokens import Tokens
 from deadpan.support.errors import DeadpanError
 from deadpan.training import team
 from deadpan.training.hardware import Hardware
-from deadpan.training.network.base import Network
-from deadpan.training.network.classifier import Classifier
-from deadpan.training.network.layout import lay_out
-from deadpan.training.network.packed import has_flash_attention
-from deadpan.training.replays import TOKENS_MULTIPLE, Replays
+from deadpan.training.network.base import TEXTS_PER_READING, Network
 from deadpan.training.stage import Batch, Stage
 
 _OPTIMISERS: dict[str, Any] = {
@@ -52,11 +46,6 @@ class Learner:
         self.optimiser = _OPTIMISERS[settings.optimiser](groups, lr=self.peak_rate, fused=fused)
 
         self._class_weights = [_class_weights(task).to(hardware.device) for task in (stage, *stage.beside)]
-        # The other attention's kernels depend on each text's length, and a team replaces the gradients.
-        uses_flash = (
-            hardware.bfloat16 and isinstance(model, Classifier) and has_flash_attention(model.encoder)
-        )
-        self._replays = Replays() if uses_flash and team.size() == 1 else None
 
     def learn(self, batch: Batch, step: int) -> float:
         """Update the weights on one batch, and return the loss of the stage's own task."""
@@ -74,13 +63,13 @@ class Learner:
         for group in self.optimiser.param_groups:
             group["lr"] = self._learning_rate(step)
         self.optimiser.step()
-        self.optimiser.zero_grad(set_to_none=not self._replays)
+        self.optimiser.zero_grad()
         return loss
 
     @contextmanager
     def remembering(self, stage: Stage) -> Iterator[None]:
         """Keep what the fixed part makes of the stage's texts, where that saves work and fits in memory."""
-        inputs = stage.inputs() if self.model.fixed_width and not self._replays else []
+        inputs = stage.inputs() if self.model.fixed_width else []
         numbers = sum(len(tokens.ids) for tokens in inputs) * self.model.fixed_width
         with ExitStack() as stack:
             if 0 < numbers <= _MOST_REMEMBERED and stage.epochs > team.size():  # each process reads them all
@@ -100,32 +89,24 @@ class Learner:
 
     def _backward(self, batch: Batch, task: int) -> Tensor:
         """Add this process's part of the gradient of the batch's loss."""
-        inputs, targets = team.own_part(batch.inputs), torch.tensor(team.own_part(batch.targets))
+        device, inputs = self._hardware.device, team.own_part(batch.inputs)
         if not inputs:
-            return torch.zeros((), device=self._hardware.device)
-
-        def backward(features: Callable[[], Tensor], targets: Tensor) -> Tensor:
-            with self._hardware.autocast():
-                logits = self.model.classify(features(), task)
-            total = functional.cross_entropy(logits, targets, self._class_weights[task], reduction="sum")
-            # A plain mean: dividing by the batch's own weights would undo much of the balancing.
-            loss = total / len(batch.inputs)
-            loss.backward()
-            return loss.detach()
-
-        if not (self._replays and isinstance(model := self.model, Classifier)):
-            return backward(partial(self.model.features, inputs), targets.to(self._hardware.device))
-        layout = lay_out(inputs, TOKENS_MULTIPLE)
-
-        def on_the_gpu(tokens: Tensor, edges: Tensor, targets: Tensor) -> Tensor:
-            return backward(partial(model.features_of, replace(layout, tokens=tokens, edges=edges)), targets)
-
-        return self._replays.run(on_the_gpu, (task, layout.longest), layout.tokens, layout.edges, targets)
+            return torch.zeros((), device=device)
+        with self._hardware.autocast():
+            logits = self.model(inputs, task)
+        targets = torch.tensor(team.own_part(batch.targets), device=device)
+        # A plain mean: dividing by the batch's own weights would undo much of the balancing.
+        loss = functional.cross_entropy(logits, targets, self._class_weights[task], reduction="sum") / len(
+            batch.inputs
+        )
+        loss.backward()
+        return loss
 
     def _read(self, function: Callable[[Sequence[Tokens]], Tensor], inputs: Sequence[Tokens]) -> Tensor:
         self.model.eval()
+        own, size = team.own_part(inputs), TEXTS_PER_READING
         with torch.no_grad(), self._hardware.autocast():
-            rows = [function(batch).cpu() for batch in self.model.readings(team.own_part(inputs))]
+            rows = [function(own[i : i + size]).cpu() for i in range(0, len(own), size)]
         return torch.cat([block for part in team.all_parts(rows) for block in part])
 
     def _learning_rate(self, step: int) -> float:

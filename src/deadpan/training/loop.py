@@ -69,7 +69,6 @@ def run_stage(learner: Learner, stage: Stage, checkpoints: Checkpoints, seed: in
             if history.last_is_best:
                 best = {name: weight.detach().to("cpu", copy=True) for name, weight in weights.items()}
 
-    learner.model.zero_grad()  # a GPU keeps the gradients between steps
     learner.model.load_state_dict(best or {}, strict=False)
     return history.epochs
 

@@ -13,7 +13,6 @@ ThresholdRule = Literal["argmax", "half", "macro-f1"]
 _RANGES = {
     **dict.fromkeys(("batch_size", "epochs", "patience"), (1, math.inf)),
     **dict.fromkeys(("learning_rate", "frozen_share", "context_dropout", "teacher_weight"), (0, 1)),
-    "lengthened_share": (0, 1),
     "neurons_kept": (0.05, 1),
     "clip_norm": (0.001, math.inf),
     "max_tokens": (8, math.inf),
@@ -42,7 +41,6 @@ class Settings:
     context_dropout: float = 0.3
     teacher_weight: float = 0.7
     whole_texts: bool = False
-    lengthened_share: float = 0.0
     variations: int = 0
     train_rows: int = 0
     validation_rows: int = 0
@@ -59,7 +57,6 @@ class Recipe:
     even_style: bool = False
     adapter_rank: int = 0
     neurons_kept: float = 1.0
-    recovery_epochs: int = 0
     bfloat16: bool = True
     shippable: bool = False
     via: list[str] = field(default_factory=list)

@@ -15,10 +15,8 @@ from deadpan.training.choice import choose
 from deadpan.training.export.finish import export
 from deadpan.training.export.folder import check_destination, write_folder
 from deadpan.training.hardware import choose_hardware
-from deadpan.training.network.classifier import Classifier
 from deadpan.training.recipe import Recipe
 from deadpan.training.route import Prepared, Route
-from deadpan.training.slimming import slimmed
 from deadpan.training.transfer import Trained
 
 
@@ -45,24 +43,18 @@ class Run:
     def follow(
         self, route: Route, teacher: Detector | None = None, candidates: dict[str, Any] | None = None
     ) -> Detector:
-        prepared, hardware = route.prepare(self.plan, teacher), choose_hardware(self.plan.bfloat16)
-        trained = prepared.train(hardware, self.seed)
-        slim = slimmed(trained, prepared.target, self.plan, hardware, self.seed)
+        prepared = route.prepare(self.plan, teacher)
+        trained = prepared.train(choose_hardware(self.plan.bfloat16), self.seed)
         manifest = replace(_describe(prepared, trained, teacher), seed=self.seed, candidates=candidates or {})
-        return team.from_the_leader(lambda: self._save(prepared, trained, slim, manifest, teacher))
+        return team.from_the_leader(lambda: self._save(prepared, trained, manifest, teacher))
 
     def _save(
-        self,
-        prepared: Prepared,
-        trained: Trained,
-        slim: Classifier | None,
-        manifest: Manifest,
-        teacher: Detector | None,
+        self, prepared: Prepared, trained: Trained, manifest: Manifest, teacher: Detector | None
     ) -> Detector:
         start, target = prepared.start, prepared.target
         rule = teacher.manifest if teacher else self.plan.threshold
         manifest, graph = export(
-            trained.model, manifest, start.tokenizer_json, target, rule, slim, self.plan.neurons_kept
+            trained.model, manifest, start.tokenizer_json, target, rule, self.plan.neurons_kept
         )
         labelled = (row.text for row in target.dataset.splits["train"] if row.label != UNLABELLED)
         digest = seen.digest(labelled, *(earlier.seen for earlier in (teacher, start.training) if earlier))

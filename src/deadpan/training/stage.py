@@ -16,7 +16,6 @@ from deadpan.corpora.examples import UNLABELLED, Dataset, Example
 from deadpan.corpora.splits import sample
 from deadpan.detector import Detector
 from deadpan.detector.tokens import Tokeniser, Tokens, equal_parts
-from deadpan.training.lengthening import lengthened
 from deadpan.training.recipe import Settings
 from deadpan.training.teaching import Lesson, teach, with_verdicts_unless_labelled
 from deadpan.training.variation import vary
@@ -66,7 +65,6 @@ class Stage:
             checks = with_verdicts_unless_labelled(checks, teacher)
         else:
             lessons, checks = [(e, None) for e in train], [(e, None) for e in validation]
-        lessons += lengthened(lessons, settings.lengthened_share)
         if settings.variations:
             chance = random.Random(0)
             lessons = [(vary(e, chance), score) for _ in range(settings.variations) for e, score in lessons]

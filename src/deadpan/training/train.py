@@ -7,7 +7,7 @@ from pathlib import Path
 from deadpan.corpora.audit import main_findings
 from deadpan.corpora.datasets import load_dataset
 from deadpan.corpora.labelled import FileOptions
-from deadpan.detector import Detector
+from deadpan.detector import Detector, load
 from deadpan.detector.loading import read_seen
 from deadpan.support.errors import InputError
 from deadpan.support.messages import say
@@ -19,7 +19,6 @@ from deadpan.training.recipe import load_recipe
 from deadpan.training.route import Route
 from deadpan.training.run import Run
 from deadpan.training.tasks import Names, intermediate_stages, listed, tasks_beside
-from deadpan.training.teacher import load_teacher
 
 USUAL_START = "accurate"
 
@@ -100,7 +99,7 @@ def distill(
     """
     run = Run(load_recipe(recipe, extending="student"), Path(out).expanduser(), seed, overwrite)
     options = FileOptions(**file_options)
-    model = teacher if isinstance(teacher, Detector) else load_teacher(teacher)
+    model = teacher if isinstance(teacher, Detector) else load(teacher)
     target = for_a_student(load_dataset(data, options, labels="ignored" if ignore_labels else "optional"))
     stages = kept_apart([*intermediate_stages(run.plan.via, options), [target]], shippable=run.plan.shippable)
     return run.follow(Route(partial(load_pretrained, encoder or run.plan.encoder), stages), model)

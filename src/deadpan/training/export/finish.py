@@ -6,6 +6,7 @@ from deadpan.detector.manifest import Manifest
 from deadpan.support.messages import say
 from deadpan.training.export.graph import build_graph
 from deadpan.training.export.judge import Judge
+from deadpan.training.export.pruning import can_prune, pruned
 from deadpan.training.export.smoothing import smoothing_factors
 from deadpan.training.network.classifier import Classifier
 from deadpan.training.recipe import ThresholdRule
@@ -24,19 +25,16 @@ def export(
     tokenizer_json: str,
     target: Stage,
     rule: ThresholdRule | Manifest,
-    slim: Classifier | None = None,
     neurons_kept: float = 1,
 ) -> tuple[Manifest, bytes]:
-    """The finished manifest and the graph. A student's `rule` is its teacher's manifest.
-
-    `slim` is the model with only that share of its neurons, and takes its place if it does as well.
-    """
+    """The finished manifest and the graph. A student's `rule` is its teacher's manifest."""
     say(f"Exporting, and checking int8 against float32 on {len(target.validation):,} validation texts")
     float_graph = build_graph(model, int8=False)
     judge = Judge(float_graph, manifest, tokenizer_json, target, rule)
     float_logits, kept = judge.exact_logits, 1.0
 
-    if slim:
+    if neurons_kept < 1 and can_prune(model, len(target.train)):
+        slim = pruned(model, [row.in_context for row in target.train], neurons_kept)
         graph = build_graph(slim, int8=False)
         loss = judge.counted_loss(logits := judge.logits(graph))
         say(f"{neurons_kept:.0%} of the neurons: {100 * loss:z.1f} macro-F1 lost")

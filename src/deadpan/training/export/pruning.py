@@ -14,8 +14,8 @@ from torch.nn import functional
 
 from deadpan.detector.tokens import Tokens
 from deadpan.training.network.architectures import ARCHITECTURES, Bert, text_vectors, token_vectors
+from deadpan.training.network.base import TEXTS_PER_READING
 from deadpan.training.network.classifier import Classifier
-from deadpan.training.network.layout import lay_out
 from deadpan.training.network.packed import PackedOperations
 
 LEAST_TEXTS = 1000  # fewer don't show which neurons other texts will need
@@ -31,7 +31,7 @@ def can_prune(model: Classifier, texts: int) -> bool:
 def pruned(model: Classifier, inputs: Sequence[Tokens], share: float) -> Classifier:
     """A copy with the `share` of neurons that the scores of the leading `inputs` depend on most."""
     slim = Classifier(copy.deepcopy(model.encoder).requires_grad_(), model.pooling, 2).eval()
-    slim.head = copy.deepcopy(model.head)
+    slim.head = model.head
     # With `cls` pooling the last layer runs for one token, and so costs next to nothing.
     layers = list(slim.encoder.encoder.layer)[: -1 if model.pooling == "cls" else None]
     activities, sensitivities = _moments(slim, [layer.output.dense for layer in layers], inputs)
@@ -65,9 +65,11 @@ def _moments(
         return y
 
     config, tokens = model.encoder.config, 0
-    for batch in model.readings(inputs):
+    for start in range(0, len(inputs), TEXTS_PER_READING):
         passes.clear()
-        ops = PackedOperations(model.encoder, linear, lay_out(batch), dropout=False)
+        ops = PackedOperations(
+            model.encoder, linear, inputs[start : start + TEXTS_PER_READING], dropout=False
+        )
         logits = model.head(text_vectors(ops, config, model.pooling, token_vectors(ops, config, 0), 0))
         gradients = torch.autograd.grad(logits.diff().sum(), [y for _, y in passes])
         for index, ((x, _), gradient) in enumerate(zip(passes, gradients, strict=True)):

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from deadpan.detector.tokens import Tokens
 
-_TEXTS_PER_READING = {"cpu": 32, "cuda": 256}
+TEXTS_PER_READING = 32
 
 
 class Network(nn.Module, ABC):
@@ -31,18 +31,11 @@ class Network(nn.Module, ABC):
         """One row a text, for the heads."""
 
     def forward(self, batch: Sequence[Tokens], task: int = 0) -> Tensor:
-        return self.classify(self.features(batch), task)
-
-    def classify(self, features: Tensor, task: int) -> Tensor:
         """Task 0 is the stage's own, and the others are those trained beside it."""
+        features = self.features(batch)
         with torch.autocast(features.device.type, enabled=False):  # bfloat16 logits would tie too often
             logits: Tensor = [self.head, *self.heads_beside][task](features)
         return logits
-
-    def readings(self, inputs: Sequence[Tokens]) -> Iterator[Sequence[Tokens]]:
-        """The inputs in batches of a size that suits this device."""
-        size = _TEXTS_PER_READING[self.head.weight.device.type]
-        return (inputs[start : start + size] for start in range(0, len(inputs), size))
 
     def recall_fixed(self, batch: Sequence[Tokens]) -> list[Tensor]:
         if all(_key(tokens) in self._remembered for tokens in batch):
@@ -55,7 +48,8 @@ class Network(nn.Module, ABC):
 
         All are read beforehand, so that a resumed run rounds as the first did.
         """
-        for batch in self.readings(inputs):
+        for start in range(0, len(inputs), TEXTS_PER_READING):
+            batch = inputs[start : start + TEXTS_PER_READING]
             self._remembered.update(zip(map(_key, batch), self.read_fixed(batch), strict=True))
         try:
             yield

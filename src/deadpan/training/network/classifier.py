@@ -10,7 +10,6 @@ from deadpan.detector.tokens import Tokens
 from deadpan.training.network.adapter import Adapter, merge
 from deadpan.training.network.architectures import Pooling, text_vectors, token_vectors
 from deadpan.training.network.base import Network
-from deadpan.training.network.layout import Layout, lay_out
 from deadpan.training.network.linear import LinearLayers
 from deadpan.training.network.packed import PackedOperations
 
@@ -41,18 +40,13 @@ class Classifier(Network):
     def read_tokens(self, batch: Sequence[Tokens], layers: int) -> list[Tensor]:
         """Each text's tokens, as the lowest `layers` leave them."""
         lengths = [len(tokens.ids) for tokens in batch]
-        x = token_vectors(self._operations(self._layout(batch), dropout=False), self.encoder.config, layers)
+        x = token_vectors(self._operations(batch, dropout=False), self.encoder.config, layers)
         return list(x[: sum(lengths)].split(lengths))
 
     def features(self, batch: Sequence[Tokens]) -> Tensor:
-        return self.features_of(self._layout(batch), self.recall_fixed(batch) if self._fixed_layers else ())
-
-    def features_of(self, layout: Layout, fixed: Sequence[Tensor] = ()) -> Tensor:
-        """`fixed` is what the fixed part makes of the texts, if that is known."""
-        config, ops = self.encoder.config, self._operations(layout, self.training)
-        lowest = self._operations(layout, dropout=False) if self._fixed_layers else ops
-        x = ops.joined(fixed) if fixed else token_vectors(lowest, config, self._fixed_layers)
-        return text_vectors(ops, config, self.pooling, x, self._fixed_layers)[: layout.texts].float()
+        config, ops = self.encoder.config, self._operations(batch, self.training)
+        x = ops.joined(self.recall_fixed(batch)) if self._fixed_layers else token_vectors(ops, config, 0)
+        return text_vectors(ops, config, self.pooling, x, self._fixed_layers)[: len(batch)].float()
 
     def freeze(self, *, embeddings: bool, share: float) -> None:
         """Train the adapter; or else all but the lowest `share` of layers and, if so asked, embeddings."""
@@ -71,13 +65,16 @@ class Classifier(Network):
         self.adapter, self._linear = None, LinearLayers(self.encoder, None)
         return stored
 
-    def _layout(self, batch: Sequence[Tokens]) -> Layout:
-        """The CPU compiles and keeps bfloat16 kernels for every new number of tokens."""
+    def _operations(self, batch: Sequence[Tokens], dropout: bool) -> PackedOperations:
         is_compiled = self.head.weight.is_cpu and torch.is_autocast_enabled("cpu")
-        return lay_out(batch, _TOKENS_MULTIPLE if is_compiled else 0)
+        texts = _rounded_up(batch) if is_compiled else batch
+        return PackedOperations(self.encoder, self._linear, texts, dropout)
 
-    def _operations(self, layout: Layout, dropout: bool) -> PackedOperations:
-        return PackedOperations(self.encoder, self._linear, layout, dropout)
+
+def _rounded_up(batch: Sequence[Tokens]) -> list[Tokens]:
+    """With a filler text. The CPU compiles and keeps bfloat16 kernels for every new number of tokens."""
+    length = _TOKENS_MULTIPLE - sum(len(tokens.ids) for tokens in batch) % _TOKENS_MULTIPLE
+    return [*batch, Tokens([0] * length, length)]
 
 
 def new_adapter(encoder: Any, rank: int, frozen_share: float) -> Adapter:

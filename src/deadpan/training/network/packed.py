@@ -8,31 +8,30 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from deadpan.training.network.layout import Layout
+from deadpan.detector.tokens import Tokens
 
 # Neighbouring texts share one masked attention up to this many tokens, trading wasted scores for fewer calls.
 _TOKENS_PER_BLOCK = {"cpu": 80, "cuda": 1024}
 
 
-def has_flash_attention(encoder: Any) -> bool:
-    """Under autocast. Every GPU with bfloat16 can run it, but some builds of torch leave it out."""
-    head_width = encoder.config.hidden_size // encoder.config.num_attention_heads
-    is_built = encoder.device.type == "cuda" and torch.backends.cuda.is_flash_attention_available()
-    return bool(is_built and head_width % 8 == 0 and head_width <= 128)
-
-
 class PackedOperations:
     def __init__(
-        self, encoder: Any, linear: Callable[[str, Tensor], Tensor], layout: Layout, dropout: bool
+        self, encoder: Any, linear: Callable[[str, Tensor], Tensor], batch: Sequence[Tokens], dropout: bool
     ) -> None:
         self._encoder, self._linear, self._has_dropout = encoder, linear, dropout
         self._heads, device = encoder.config.num_attention_heads, encoder.device
-        ids, positions, segments, self._owners = layout.tokens.to(device)
-        self._indices = {"ids": ids, "positions": positions, "segments": segments}
-        self._edges, self._longest = layout.edges.to(device), layout.longest
-        self._starts = self._edges[:-1]
-        self._uses_flash = torch.is_autocast_enabled("cuda") and has_flash_attention(encoder)
-        self._block_texts, self._block_tokens = _blocks(layout.lengths, _TOKENS_PER_BLOCK[device.type])
+        lengths = [len(tokens.ids) for tokens in batch]
+        self._lengths = torch.tensor(lengths, device=device)
+        self._starts = self._lengths.cumsum(0) - self._lengths
+        self._owners = torch.repeat_interleave(self._lengths)  # the text that each token belongs to
+        positions = torch.arange(sum(lengths), device=device) - self._starts[self._owners]
+        second_segments = torch.tensor([tokens.second_segment for tokens in batch], device=device)
+        self._indices = {
+            "ids": torch.tensor([id_ for tokens in batch for id_ in tokens.ids], device=device),
+            "positions": positions,
+            "segments": (positions >= second_segments[self._owners]).long(),
+        }
+        self._block_texts, self._block_tokens = _blocks(lengths, _TOKENS_PER_BLOCK[device.type])
         self._masks: dict[tuple[bool, int | None], list[Tensor]] = {}
 
     def embed(self, name: str, by: Literal["ids", "positions", "segments"], offset: int = 0) -> Tensor:
@@ -78,17 +77,17 @@ class PackedOperations:
     def rotate(self, x: Tensor, theta: float) -> Tensor:
         first, second = x.unflatten(1, (self._heads, 2, -1)).unbind(2)
         half = first.shape[-1]
-        periods = theta ** (torch.arange(half, device=x.device) / half)
-        angles = self._indices["positions"][:, None, None] / periods
+        angles = self._indices["positions"][:, None, None] / theta ** (torch.arange(half).to(x.device) / half)
         cos, sin = angles.cos(), angles.sin()
         return torch.stack([first * cos - second * sin, second * cos + first * sin], dim=2).flatten(1)
 
     def first_tokens(self, x: Tensor) -> Tensor:
-        return x.index_select(0, self._starts)
+        return x[self._starts]
 
     def mean_of_tokens(self, x: Tensor) -> Tensor:
-        sums = x.new_zeros(len(self._starts), x.shape[1]).index_add(0, self._owners, x)
-        return sums / self._edges.diff()[:, None]
+        return (
+            x.new_zeros(len(self._lengths), x.shape[1]).index_add(0, self._owners, x) / self._lengths[:, None]
+        )
 
     def attend(
         self,
@@ -100,9 +99,6 @@ class PackedOperations:
         first_only: bool,
         reach: int | None = None,
     ) -> Tensor:
-        if self._uses_flash:
-            return self._flash(query, key, value, dropout, first_only, reach)
-
         def by_block(x: Tensor, sizes: list[int]) -> list[Tensor]:
             return [block.transpose(0, 1) for block in x.float().unflatten(1, (self._heads, -1)).split(sizes)]
 
@@ -115,26 +111,6 @@ class PackedOperations:
                 weights = torch.baddbmm(mask, q, k.mT, alpha=q.shape[-1] ** -0.5).softmax(-1)
                 outputs.append(torch.bmm(self.dropout(weights, dropout), v).transpose(0, 1))
         return torch.cat(outputs).flatten(1)
-
-    def _flash(
-        self, query: Tensor, key: Tensor, value: Tensor, dropout: float, first_only: bool, reach: int | None
-    ) -> Tensor:
-        """Through the operator, as `torch.nn.attention.varlen` wraps it without dropout."""
-        if first_only:  # it would count a lone query's reach from the end of the text
-            query = query.index_select(0, self._owners)
-        y, *_ = torch.ops.aten._flash_attention_forward(
-            *(x.bfloat16().unflatten(1, (self._heads, -1)) for x in (query, key, value)),
-            cum_seq_q=self._edges,
-            cum_seq_k=self._edges,
-            max_q=self._longest,
-            max_k=self._longest,
-            dropout_p=dropout if self._has_dropout else 0.0,
-            is_causal=False,
-            return_debug_mask=False,
-            window_size_left=reach,
-            window_size_right=reach,
-        )
-        return self.first_tokens(y.flatten(1)) if first_only else y.flatten(1)
 
     def _masks_for(self, first_only: bool, reach: int | None) -> list[Tensor]:
         """For each block, minus infinity where a query must not see a key."""
