@@ -37,7 +37,16 @@ def choose_hardware(allow_bfloat16: bool = True) -> Hardware:
 
 def is_faster_in_bfloat16(cpu: Mapping[str, Any]) -> bool:
     """Without AMX, Intel's bfloat16 products are no faster than float32, and the conversions cost extra."""
-    return bool(cpu.get("amx_bf16") or (cpu.get("avx512_bf16") and "AMD" in str(cpu.get("cpu_name"))))
+    return bool(cpu.get("amx_bf16") or (cpu.get("avx512_bf16") and _is_amd(cpu)))
+
+
+def is_faster_in_onednn(cpu: Mapping[str, Any]) -> bool:
+    """torch multiplies float32 matrices with MKL, which has half of oneDNN's speed on AMD's AVX-512 cores."""
+    return bool(cpu.get("avx512_f")) and _is_amd(cpu)
+
+
+def _is_amd(cpu: Mapping[str, Any]) -> bool:
+    return "AMD" in str(cpu.get("cpu_name"))
 
 
 def describe_machine() -> dict[str, Any]:

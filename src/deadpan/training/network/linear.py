@@ -6,14 +6,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from deadpan.training.hardware import Hardware
+from deadpan.training.hardware import Hardware, is_faster_in_onednn
 from deadpan.training.network.adapter import Adapter
 
-_CPU = torch.cpu.get_capabilities()
-# torch multiplies float32 matrices with MKL, which runs at half of oneDNN's speed on AMD's AVX-512 cores.
-USE_ONEDNN = (
-    "AMD" in str(_CPU.get("cpu_name")) and bool(_CPU.get("avx512_f")) and torch.backends.mkldnn.is_available()
-)
+USE_ONEDNN = torch.backends.mkldnn.is_available() and is_faster_in_onednn(torch.cpu.get_capabilities())
 
 
 class LinearLayers:
