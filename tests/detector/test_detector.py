@@ -1,3 +1,4 @@
+import inspect
 import json
 import multiprocessing
 import os
@@ -17,6 +18,7 @@ from hypothesis import strategies as st
 
 import deadpan
 from deadpan.detector.detector import MAX_CHARACTERS
+from deadpan.scoring import score_file
 
 TEXTS = ["Oh great, another Monday.", "The parcel arrived on time.", "Wow, I just LOVE waiting in line 🙄"]
 sentences = st.lists(st.sampled_from(" ".join(TEXTS).split()), min_size=1, max_size=5).map(" ".join)
@@ -149,3 +151,10 @@ def test_a_folder_in_format_1_keeps_its_scores():
     detector = deadpan.load(Path(__file__).with_name("format-1"))
     scores = detector.scores(["oh GREAT, it rains 🙄", "sadly the train is late"], [None, "today"])
     assert scores == pytest.approx([0.939, 0.046], abs=0.003)
+
+
+@pytest.mark.parametrize(
+    ("function", "first"), [(score_file, "detector"), (deadpan.Detector.explain, "self")]
+)
+def test_a_notebook_can_show_the_signature_of_a_function_with_lazy_imports(function, first):
+    assert next(iter(inspect.signature(function).parameters)) == first
