@@ -12,7 +12,7 @@ from deadpan.training.network.linear import operations_a_second
 from deadpan.training.network.pretrained import load_config
 
 _CHARACTERS_PER_TOKEN = 4.2
-_SHARE_OF_THE_PEAK = 0.6  # that a whole step reaches
+_SHARE_OF_THE_PEAK = 0.75  # that a whole step reaches, by benchmarks/speed.py
 _WEIGHTS_OF_ACCURATE = 85e6
 
 
