@@ -85,7 +85,7 @@ class Detector:
         return are_in(self.seen, as_texts(texts, "texts"))
 
     # Quoted, as `inspect.signature` would fail on a name that only type checkers import.
-    def explain(self, text: str, context: str | None = None) -> "Explanation":
+    def explain(self, text: str, context: str | None = None) -> "Explanation":  # noqa: UP037
         """A text's prediction, with the words or passages that drive its score."""
         from deadpan.detector.explanation import explain  # which builds on this module
 

@@ -11,7 +11,8 @@ if TYPE_CHECKING:
 __all__ = ["Request", "score_file"]
 
 
-def score_file(detector: "Detector", request: Request) -> "Summary":
+# Quoted, as `inspect.signature` would fail on a name that only type checkers import.
+def score_file(detector: "Detector", request: Request) -> "Summary":  # noqa: UP037
     """Write every row of the request's source to its destination, with the detector's three columns."""
     from deadpan.scoring.job import run_job  # a typed text gets its answer sooner without this
 
