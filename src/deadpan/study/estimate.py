@@ -14,6 +14,7 @@ from deadpan.training.network.pretrained import load_config
 _CHARACTERS_PER_TOKEN = 4.2
 _SHARE_OF_THE_PEAK = 0.75  # that a whole step reaches, by benchmarks/speed.py
 _WEIGHTS_OF_ACCURATE = 85e6
+_SPARED_SHARE = 0.07  # of a base encoder's work, as its last layer runs for the first token only
 
 
 def estimate_hours(cells: Sequence[Cell], profile: Profile, data: Data) -> tuple[float, float]:
@@ -32,9 +33,12 @@ def estimate_hours(cells: Sequence[Cell], profile: Profile, data: Data) -> tuple
             tokens = fmean(min(length, settings.max_tokens) for length in lengths)
             tokens *= min(len(rows), settings.train_rows or len(rows))
             # Two operations a weight going forwards, and four more going back through a trained one.
-            epoch = tokens * weights * (6 - 4 * settings.frozen_share) * len(profile.rates_for(model.method))
+            forwards = 2 * tokens * weights * len(profile.rates_for(model.method))
+            frozen = forwards * settings.frozen_share  # once: later epochs reuse what those layers made
+            epoch = 3 * forwards * (1 - settings.frozen_share - _SPARED_SHARE)
             least = min(settings.epochs, settings.patience + 1)
-            stages[dataset.name if dataset.name in TASKS else cell] = epoch * least, epoch * settings.epochs
+            stage = dataset.name if dataset.name in TASKS else cell
+            stages[stage] = frozen + epoch * least, frozen + epoch * settings.epochs
     an_hour = 3600 * _SHARE_OF_THE_PEAK * operations_a_second(choose_hardware())
     return sum(a for a, _ in stages.values()) / an_hour, sum(b for _, b in stages.values()) / an_hour
 
