@@ -102,8 +102,9 @@ def measure(kind: str, model: str, name: str, budget: float) -> dict:
         if 100 * seconds_a_text() < 3 * budget:
             taken[100] = seconds(prepare(rows[:100]))
         while max(taken) < len(rows) and taken[max(taken)] < budget / 2:
-            # By steps, as a few texts say little of the rate.
-            count = min(len(rows), round(budget / seconds_a_text()), 30 * max(taken))
+            count = min(len(rows), round(budget / seconds_a_text()))
+            if count > 30 * max(taken):  # a few texts say little of the rate, so a short trial comes first
+                count = min(30 * max(taken), count // 10)
             taken[count] = seconds(prepare(rows[:count]))
     most = max(taken)
     return {
@@ -119,7 +120,7 @@ def peers_rates(kind: str, budget: float) -> dict:
         "pipeline": (peers.pipeline(), peers.BASE_ENCODER),
     }
     return {
-        name: round(peers.texts_a_second(peer, texts, encoder, 2 * budget), 1)
+        name: round(peers.texts_a_second(peer, texts, encoder, budget), 1)
         for name, (peer, encoder) in entrants.items()
     }
 
@@ -146,7 +147,7 @@ def export() -> dict:
     return {"validation texts": 200, "seconds": round(seconds(work), 1)}
 
 
-def cells(budget: float, minute: float) -> Iterator[tuple[str, Callable[[], dict]]]:
+def cells(budget: float) -> Iterator[tuple[str, Callable[[], dict]]]:
     yield "start, seconds", start_up
     for kind in CORPORA:
         yield f"{kind}, peers", partial(peers_rates, kind, budget)
@@ -155,8 +156,7 @@ def cells(budget: float, minute: float) -> Iterator[tuple[str, Callable[[], dict
             if (kind, model) == ("tweets", "fast"):  # what these add does not depend on the model
                 names += [*(name for name in FORMATS if name != "csv"), "evaluate", "audit"]
             for name in names:
-                own = minute if (kind, name) == ("tweets", "csv") else budget
-                yield f"{kind}, {model}, {name}", partial(measure, kind, model, name, own)
+                yield f"{kind}, {model}, {name}", partial(measure, kind, model, name, budget)
     yield "export", export
     for corpus in training.TIMED_STEPS:
         yield f"training, {corpus}", partial(training.measure, corpus)
@@ -165,9 +165,8 @@ def cells(budget: float, minute: float) -> Iterator[tuple[str, Callable[[], dict
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("patterns", nargs="*", default=["*"], help="such as 'tweets, fast*'")
-    parser.add_argument("--seconds", type=float, default=6, help="for each cell")
-    parser.add_argument("--minute", type=float, default=60, help="the seconds for tweets in a CSV file")
+    parser.add_argument("--seconds", type=float, default=60, help="for each cell")
     options = parser.parse_args()
-    for cell, run in cells(options.seconds, options.minute):
+    for cell, run in cells(options.seconds):
         if any(fnmatch(cell, pattern) for pattern in options.patterns):
             record("speed", cell, run())
