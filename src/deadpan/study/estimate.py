@@ -35,7 +35,7 @@ def estimate_hours(cells: Sequence[Cell], profile: Profile, data: Data) -> tuple
             # Two operations a weight going forwards, and four more going back through a trained one.
             forwards = 2 * tokens * weights * len(profile.rates_for(model.method))
             frozen = forwards * settings.frozen_share  # once: later epochs reuse what those layers made
-            epoch = 3 * forwards * (1 - settings.frozen_share - _SPARED_SHARE)
+            epoch = 3 * forwards * max(0, 1 - settings.frozen_share - _SPARED_SHARE)
             least = min(settings.epochs, settings.patience + 1)
             stage = dataset.name if dataset.name in TASKS else cell
             stages[stage] = frozen + epoch * least, frozen + epoch * settings.epochs
