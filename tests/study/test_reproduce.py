@@ -9,7 +9,7 @@ import pytest
 from deadpan.corpora.examples import SARCASM_LABELS, Dataset, Example
 from deadpan.corpora.sources import Source
 from deadpan.evaluation.metrics import sarcasm_metrics
-from deadpan.study import running
+from deadpan.study import estimate, running
 from deadpan.study.grid import TASKS, Cell
 from deadpan.study.profile import load_profile
 from deadpan.study.records import read_records
@@ -101,6 +101,19 @@ def test_a_dry_run_estimates_and_runs_nothing(reproduce, tmp_path):
     status, _, messages = reproduce("--dry-run", "--cells", "sarc")
     assert status == 0 and "will take about" in messages and "sarc/bert-imdb/0" in messages
     assert not read_records(tmp_path / "out")
+
+
+def test_freezing_layers_shortens_an_estimate_but_never_below_zero(corpora, encoders, monkeypatch, tmp_path):
+    monkeypatch.setattr(estimate, "operations_a_second", lambda hardware: 1e9)
+
+    def most_hours(frozen_share):
+        path = tmp_path / "frozen.toml"
+        stage = f"{{ epochs = 50, frozen_share = {frozen_share} }}"
+        path.write_text(f'extends = "smoke"\nbert = {{ encoder = "{encoders["bert"]}", stage = {stage} }}')
+        profile = load_profile(str(path))
+        return estimate.estimate_hours([Cell("sarctwitter", "bert", 0)], profile, running.Data(profile))[1]
+
+    assert most_hours(0) > most_hours(0.5) > most_hours(1) > 0
 
 
 def test_validation_data_alone_chooses_the_rate_the_epoch_and_the_threshold(reproduce, corpora, tmp_path):
