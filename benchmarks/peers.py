@@ -11,8 +11,11 @@ from recording import seconds
 
 from deadpan.detector.manifest import Manifest
 from deadpan.detector.runtime import onnxruntime  # with its telemetry off
+from deadpan.support.hub import prepare_hub_client
 from deadpan.support.machine import available_cores
 from deadpan.training.hardware import choose_hardware
+
+prepare_hub_client()
 
 BASE_ENCODER = "FacebookAI/roberta-base"  # the size of the popular irony models
 BATCH_SIZES = (8, 32)

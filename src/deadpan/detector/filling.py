@@ -1,7 +1,6 @@
 """Filling a hollow model, whose folder holds an adapter and a graph without the encoder's matrices."""
 
 import hashlib
-import os
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +12,7 @@ from deadpan.detector.manifest import ADAPTER_FILE, Hollow
 from deadpan.detector.weights import merged, quantise_layer, quantise_table
 from deadpan.support.atomic import atomically
 from deadpan.support.errors import DeadpanError
+from deadpan.support.hub import prepare_hub_client
 from deadpan.support.machine import cache_folder
 from deadpan.support.messages import say
 
@@ -38,9 +38,9 @@ def missing_matrices(folder: Path, hollow: Hollow) -> Matrices:
 
 def fetch_encoder(hollow: Hollow) -> Path:
     """The encoder's weights in the hub client's cache, checked to be those that the adapter was made for."""
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # read once, when the client is imported
     from huggingface_hub import hf_hub_download
 
+    prepare_hub_client()
     try:
         path = Path(hf_hub_download(hollow.encoder, ENCODER_FILE, revision=hollow.revision))
     except Exception as error:  # the client's errors and its HTTP library's share no narrower base

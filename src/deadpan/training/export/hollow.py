@@ -22,6 +22,7 @@ from deadpan.detector.manifest import (
     Manifest,
 )
 from deadpan.support.errors import InputError
+from deadpan.support.hub import prepare_hub_client
 
 
 def write_hollow(trained: Path, folder: Path) -> None:
@@ -46,6 +47,7 @@ def write_hollow(trained: Path, folder: Path) -> None:
             constant.ClearField("raw_data")
 
     table, *layers = missing
+    prepare_hub_client()
     encoder_file = Path(hf_hub_download(manifest.encoder, ENCODER_FILE))
     with safe_open(encoder_file, "numpy") as encoder:
         [table_name] = [name for name in encoder.keys() if name.endswith(f"{table}.weight")]  # noqa: SIM118

@@ -1,7 +1,6 @@
 """Loading a pretrained encoder from the hub or a folder."""
 
 import hashlib
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -9,12 +8,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # read once, when the hub's client is imported
 import torch
 import transformers
 
 from deadpan.detector.manifest import Manifest
 from deadpan.support.errors import InputError
+from deadpan.support.hub import prepare_hub_client
 from deadpan.training.network.architectures import ARCHITECTURES, first_position, is_supported
 
 
@@ -94,6 +93,7 @@ def load_pretrained(name: str | Path, revision: str = "main") -> Pretrained:
 @contextmanager
 def _loading(name: str | Path, revision: str) -> Iterator[dict[str, Any]]:
     """Yields the arguments of `from_pretrained`."""
+    prepare_hub_client()
     # Otherwise it reports every weight of the pretraining head, which we mean to drop.
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
