@@ -13,6 +13,7 @@ from torch.nn import functional
 from deadpan.corpora.examples import UNLABELLED
 from deadpan.detector.tokens import Tokens
 from deadpan.support.errors import DeadpanError
+from deadpan.support.messages import say
 from deadpan.training import team
 from deadpan.training.hardware import Hardware
 from deadpan.training.network.base import TEXTS_PER_READING, Network
@@ -73,6 +74,7 @@ class Learner:
         numbers = sum(len(tokens.ids) for tokens in inputs) * self.model.fixed_width
         with ExitStack() as stack:
             if 0 < numbers <= _MOST_REMEMBERED and stage.epochs > team.size():  # each process reads them all
+                say(f"{stage.dataset.name}: reading the texts through the frozen layers, once for all epochs")
                 with torch.no_grad(), self._hardware.autocast():
                     stack.enter_context(self.model.remembering(inputs))
             yield
