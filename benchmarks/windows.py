@@ -6,16 +6,17 @@ Each size is judged on validation data, by how it ranks texts and by how far len
 import random
 import sys
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 from recording import record
-from sklearn.metrics import roc_auc_score
 
 import deadpan
 from deadpan.corpora.catalogue import load_corpus
 from deadpan.corpora.splits import sample
 from deadpan.detector.filling import missing_matrices
 from deadpan.detector.loading import SHIPPED_MODELS
+from deadpan.evaluation.metrics import sarcasm_metrics
 
 SIZES = (128, 96, 80, 64, 48)
 # Each with whether the parent is given. The others' texts are too short for a window to matter.
@@ -26,8 +27,9 @@ CORPORA = {
 PROBES = 200
 
 
-def validation_rows(corpus, most=1200):
-    return sample(load_corpus(corpus).without_markers().splits["validation"], most)
+@cache
+def validation_rows(corpus):
+    return sample(load_corpus(corpus).without_markers().splits["validation"], 1200)
 
 
 def resized(name, size):
@@ -41,12 +43,13 @@ def on_corpus(detector, corpus, with_parent):
     rows = validation_rows(corpus)
     truth, parents = np.array([row.label for row in rows], dtype=bool), [row.context for row in rows]
     scores = np.nan_to_num(detector.scores([row.text for row in rows], parents if with_parent else None))
-    flags = scores >= detector.manifest.threshold
+    threshold = detector.manifest.threshold
+    metrics = sarcasm_metrics(truth, scores, threshold)
     return {
-        "rows": len(rows),
-        "roc_auc": round(roc_auc_score(truth, scores), 3),
-        "recall": round(flags[truth].mean(), 3),
-        "false_alarms": round(flags[~truth].mean(), 3),
+        "rows": metrics.rows,
+        "roc_auc": round(metrics.roc_auc, 3),
+        "recall": round(metrics.recall, 3),
+        "false_alarms": round(np.mean(scores[~truth] >= threshold), 3),
     }
 
 
