@@ -1,3 +1,6 @@
+import re
+from itertools import compress
+
 import numpy as np
 import pytest
 
@@ -64,6 +67,36 @@ def test_the_teacher_is_asked_once(distil, tiny_model, texts_file, monkeypatch):
     first = distil(texts_file, teacher)
     monkeypatch.setattr(teacher, "scores", None)
     assert distil(texts_file, teacher, name="again").fingerprint == first.fingerprint
+
+
+def test_a_student_goes_on_from_an_earlier_one(distil, deadpan_cli, tiny, tiny_model, texts_file, tmp_path):
+    first, still = distil(texts_file), tmp_path / "still.toml"
+    still.write_text(re.sub(r"learning_rate = .*", "learning_rate = 1e-9", tiny["recipe"].read_text()))
+    options = ["--from", tmp_path / "student", "--recipe", still, "-o", tmp_path / "next"]
+    assert deadpan_cli("distill", tiny_model, texts_file, *options)[0] == 0
+
+    # It learns nothing at that rate, so what it knows came from the first, head and all.
+    second, texts = deadpan.load(tmp_path / "next"), texts_file.read_text().splitlines()
+    assert second.scores(texts) == pytest.approx(first.scores(texts), abs=0.01)
+    assert (second.manifest.started_from, len(second.manifest.stages)) == ("student", 2)
+
+
+def test_a_student_is_not_validated_on_what_its_start_learnt(tiny, tiny_model, labelled_rows, tmp_path):
+    texts = [text for text, _ in labelled_rows(200)]
+    seen = list(compress(texts, deadpan.load(tiny_model).has_seen(texts)))
+    options = {"from_model": tiny_model, "recipe": tiny["recipe"], "out": tmp_path / "next"}
+    (tmp_path / "old.txt").write_text("\n".join(seen))
+    with pytest.raises(deadpan.InputError, match="nothing to validate on"):
+        deadpan.distill(tiny_model, tmp_path / "old.txt", **options)
+
+    (tmp_path / "more.txt").write_text("\n".join(seen + [f"{text} now now" for text in texts]))
+    stage = deadpan.distill(tiny_model, tmp_path / "more.txt", **options).manifest.stages[-1]
+    assert (stage["train_rows"], stage["validation_rows"]) == (288, 72 - 13)  # 13 of the fifth were seen
+
+
+def test_a_student_has_one_start(tiny, tiny_model, texts_file, tmp_path):
+    with pytest.raises(deadpan.InputError, match="either --encoder or --from"):
+        deadpan.distill(tiny_model, texts_file, out=tmp_path / "next", from_model=tiny_model, **tiny)
 
 
 def test_the_command(deadpan_cli, tiny, tiny_model, texts_file, tmp_path):

@@ -14,6 +14,9 @@ def distill(
     data: Annotated[str, typer.Argument(metavar="DATA", help="A corpus's name, or a file of texts.")],
     output: options.Output,
     encoder: options.Encoder = None,
+    from_model: Annotated[
+        str | None, options.option("An earlier student to teach further.", "--from", metavar="MODEL")
+    ] = None,
     recipe: Annotated[str, options.option("student, or a TOML file of changes to it.")] = "student",
     seed: options.Seed = 0,
     ignore_labels: Annotated[bool, typer.Option("--ignore-labels", help="Read the texts alone.")] = False,
@@ -26,6 +29,7 @@ def distill(
         data,
         out=output,
         encoder=encoder,
+        from_model=from_model,
         recipe=recipe,
         seed=seed,
         ignore_labels=ignore_labels,

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import compress
 
 from deadpan.corpora.catalogue import CATALOGUE, reserved_keys
-from deadpan.corpora.examples import SARCASTIC, SINCERE, Dataset, count_marked
+from deadpan.corpora.examples import SARCASTIC, SINCERE, UNLABELLED, Dataset, count_marked
 from deadpan.corpora.labelled import WHOLE_FILE
 from deadpan.corpora.splits import VALIDATION_SHARE, excluding, keys_of, split
 from deadpan.detector.seen import are_in
@@ -40,9 +40,9 @@ def with_unseen_validation(dataset: Dataset, seen: bytes) -> Dataset | None:
     if len(unseen) == len(rows):
         return dataset
     counts = Counter(row.label for row in unseen)
-    if min(counts[SINCERE], counts[SARCASTIC]) < (
-        LEAST_ROWS_OF_A_CLASS if len(unseen) < len(rows) / 2 else 1
-    ):
+    # Where any row lacks a label, the teacher's verdicts take the place of all labels.
+    left = len(unseen) if counts[UNLABELLED] else min(counts[SINCERE], counts[SARCASTIC])
+    if left < (LEAST_ROWS_OF_A_CLASS if len(unseen) < len(rows) / 2 else 1):
         return None
     say(f"{dataset.name}: left out {len(rows) - len(unseen):,} validation rows that the start was trained on")
     return replace(dataset, splits=dataset.splits | {"validation": unseen})

@@ -13,6 +13,7 @@ ThresholdRule = Literal["argmax", "half", "macro-f1"]
 _RANGES = {
     **dict.fromkeys(("batch_size", "epochs", "patience"), (1, math.inf)),
     **dict.fromkeys(("learning_rate", "frozen_share", "context_dropout", "teacher_weight"), (0, 1)),
+    "lengthened_share": (0, 1),
     "neurons_kept": (0.05, 1),
     "clip_norm": (0.001, math.inf),
     "max_tokens": (8, math.inf),
@@ -42,6 +43,7 @@ class Settings:
     teacher_weight: float = 0.7
     whole_texts: bool = False
     variations: int = 0
+    lengthened_share: float = 0.0
     train_rows: int = 0
     validation_rows: int = 0
 

@@ -16,6 +16,7 @@ from deadpan.corpora.examples import UNLABELLED, Dataset, Example
 from deadpan.corpora.splits import sample
 from deadpan.detector import Detector
 from deadpan.detector.tokens import Tokeniser, Tokens, equal_parts
+from deadpan.training.lengthening import lengthened
 from deadpan.training.recipe import Settings
 from deadpan.training.teaching import Lesson, teach, with_verdicts_unless_labelled
 from deadpan.training.variation import vary
@@ -68,6 +69,7 @@ class Stage:
         if settings.variations:
             chance = random.Random(0)
             lessons = [(vary(e, chance), score) for _ in range(settings.variations) for e, score in lessons]
+        lessons += lengthened(lessons, settings.lengthened_share)
         return cls(used, settings, _tokenise(lessons, tokeniser), _tokenise(checks, tokeniser))
 
     @property
@@ -132,7 +134,7 @@ class Stage:
 def _hiding_contexts(examples: list[Example], share: float) -> list[Example]:
     """Once and for all, since a teacher's score holds only for what the teacher saw."""
     chance = random.Random(0)
-    return [example._replace(context="") if chance.random() < share else example for example in examples]
+    return [e._replace(context="") if e.context and chance.random() < share else e for e in examples]
 
 
 def _passages(examples: list[Example], tokeniser: Tokeniser) -> Iterator[Example]:

@@ -44,8 +44,7 @@ def train(
     `file_options` are the fields of `FileOptions`, such as `text_column` and `context_column`.
     After an interruption, the same call goes on from where it stopped.
     """
-    if encoder and from_model:
-        raise InputError("A run has one start; give either --encoder or --from.")
+    _check_one_start(encoder, from_model)
     run = Run(load_recipe(recipe or "default"), Path(out).expanduser(), seed, overwrite)
     options, names = FileOptions(**file_options), listed(run.plan.via if via is None else via)
     is_auto = names == ["auto"]
@@ -59,9 +58,9 @@ def train(
     if model and (unseen := with_unseen_validation(target, read_seen(model))):
         target = unseen
     elif model:
-        cause = f"{from_model or USUAL_START} was trained on nearly all of {dataset.name}"
         if from_model:
-            raise InputError(f"{cause}, which leaves nothing to validate on; add new rows, or drop --from.")
+            raise _nothing_to_validate_on(from_model, dataset.name)
+        cause = f"{USUAL_START} was trained on nearly all of {dataset.name}"
         say(f"{cause}, so this run starts from the bare encoder")
         model = None
 
@@ -87,6 +86,7 @@ def distill(
     *,
     out: str | Path,
     encoder: str | Path | None = None,
+    from_model: str | Path | None = None,
     recipe: str | Path = "student",
     seed: int = 0,
     ignore_labels: bool = False,
@@ -95,11 +95,31 @@ def distill(
 ) -> Detector:
     """Train a small encoder to give the teacher's scores on the texts in `data`, and save it in `out`.
 
-    Labels are used where `data` has them. The other arguments are those of `train`.
+    Labels are used where `data` has them. `from_model` is an earlier student to teach further.
+    The other arguments are those of `train`.
     """
+    _check_one_start(encoder, from_model)
     run = Run(load_recipe(recipe, extending="student"), Path(out).expanduser(), seed, overwrite)
     options = FileOptions(**file_options)
     model = teacher if isinstance(teacher, Detector) else load(teacher)
     target = for_a_student(load_dataset(data, options, labels="ignored" if ignore_labels else "optional"))
+    start: Callable[[], Pretrained] = partial(load_pretrained, encoder or run.plan.encoder)
+    if from_model:
+        earlier = find_trained(from_model)
+        if not (unseen := with_unseen_validation(target, read_seen(earlier))):
+            raise _nothing_to_validate_on(from_model, target.name)
+        start, target = partial(load_trained, earlier), unseen
     stages = kept_apart([*intermediate_stages(run.plan.via, options), [target]], shippable=run.plan.shippable)
-    return run.follow(Route(partial(load_pretrained, encoder or run.plan.encoder), stages), model)
+    return run.follow(Route(start, stages), model)
+
+
+def _check_one_start(encoder: str | Path | None, from_model: str | Path | None) -> None:
+    if encoder and from_model:
+        raise InputError("A run has one start; give either --encoder or --from.")
+
+
+def _nothing_to_validate_on(start: str | Path, data: str) -> InputError:
+    return InputError(
+        f"{start} was trained on nearly all of {data}, which leaves nothing to validate on; add new rows, "
+        "or drop --from."
+    )
