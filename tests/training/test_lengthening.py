@@ -1,3 +1,6 @@
+import random
+from collections import Counter
+from itertools import pairwise
 from statistics import fmean
 
 import pytest
@@ -20,10 +23,18 @@ def test_a_longer_text_has_its_parts_class_and_their_mean_score(rows):
     assert len(longer) == sum(not parent for _, parent, _ in rows)
     for example, score in longer:
         parts = [lessons[word] for word in example.text.split()]
-        assert len(parts) >= 2
         assert {(part.label, part.context) for part, _ in parts} == {(example.label, "")}
-        assert example.label != UNLABELLED or len(set(parts)) == 1
         assert score == pytest.approx(fmean(score for _, score in parts))
+
+
+def test_some_texts_are_repeated_and_others_joined_to_those_that_score_most_alike():
+    ranks = random.Random(0).sample(range(1000), 1000)
+    longer = lengthened([(Example(str(rank), 0), rank / 1000) for rank in ranks], 0.2)
+    texts = [[int(word) for word in example.text.split()] for example, _ in longer]
+    steps = Counter(tuple({b - a for a, b in pairwise(parts)}) for parts in texts)
+    assert set(steps) == {(0,), (1,)}
+    assert min(steps.values()) > 80
+    assert set(map(len, texts)) == set(range(2, 9))
 
 
 def test_a_recipe_adds_its_share_of_rows_with_no_teacher_too(tiny, labels_csv, tmp_path):
