@@ -31,46 +31,52 @@ from deadpan.training.export.hollow import write_hollow
 
 HERE = Path(__file__).parent
 TRAINED = HERE.parent.parent / "models"
-# On validation data, 0.3 comes nearest to both 2% false alarms on praise and 55% recall. There `fast` would
-# miss the plainest sarcasm, such as the README's example, so the default model trades alarms for recall.
-BASE_RATES = {"accurate": 0.3, "fast": 0.38}
+BASE_RATE = 0.3  # on validation data, this comes nearest to both 2% false alarms on praise and 55% recall
+# `fast` scores reviews so low that only a lower cut tells its sarcastic validation ones from the rest.
+SHARE_CUTS = {"accurate": CUTS, "fast": (0.15, *CUTS[1:])}
 
 
-def train(name: str) -> None:
-    options = {"recipe": HERE / f"{name}.toml", "context_column": "context", "out": TRAINED / name}
+def trained(name: str) -> Path:
+    folder = TRAINED / name
+    if folder.exists():
+        return folder
+    options = {"recipe": HERE / f"{name}.toml", "context_column": "context", "out": folder}
     if name == "accurate":
         deadpan.train(HERE / "mixture.toml", **options)
+    elif name == "draft":
+        deadpan.distill(trained("accurate"), HERE / "lessons.toml", **options)
     else:
-        deadpan.distill(TRAINED / "accurate", HERE / "lessons.toml", **options)
+        deadpan.distill("accurate", HERE / "revision.toml", from_model=trained("draft"), **options)
+    return folder
 
 
 def ship(name: str) -> None:
-    trained, shipped = TRAINED / name, SHIPPED_MODELS / name
+    whole, shipped = trained(name), SHIPPED_MODELS / name
     shipped.mkdir(exist_ok=True)
     if name == "accurate":
-        write_hollow(trained, shipped)
+        write_hollow(whole, shipped)
     else:
         for file in (MANIFEST_FILE, GRAPH_FILE, TOKENIZER_FILE, SEEN_FILE):
-            shutil.copyfile(trained / file, shipped / file)
+            shutil.copyfile(whole / file, shipped / file)
 
 
 def finish(name: str) -> None:
     shipped = SHIPPED_MODELS / name
-    manifest = Manifest.read(shipped).adjusted(base_rate=BASE_RATES[name])
+    manifest = Manifest.read(shipped).adjusted(base_rate=BASE_RATE)
     # Training swapped identities at random, so a levelled text is like those that the model learnt from.
     steps = [step for step in STEPS if step in (*manifest.normalisation, LEVELLING)]
     (shipped / MANIFEST_FILE).write_text(replace(manifest, normalisation=steps).to_json(), "utf-8")
 
     trial = Trial(deadpan.load(name))
-    manifest = replace(trial.detector.manifest, error_rates=error_rates(trial))
+    manifest = replace(trial.detector.manifest, error_rates=error_rates(trial, SHARE_CUTS[name]))
     trial.detector.manifest = manifest
     (shipped / MANIFEST_FILE).write_text(manifest.to_json(), "utf-8")
     (shipped / CARD_FILE).write_text(write_card(name, manifest, *findings(trial)), "utf-8")
 
 
-def error_rates(trial: Trial) -> ErrorRates:
+def error_rates(trial: Trial, scores: tuple[float, ...]) -> ErrorRates:
     """For each corpus on its own, where training measured them on the mixture as a whole."""
-    cuts, kinds = trial.detector.manifest.logits_at(CUTS), []
+    cuts, kinds = trial.detector.manifest.logits_at(scores), []
     for corpus in tomllib.loads((HERE / "mixture.toml").read_text()):
         kinds += measure_kinds(
             corpus, rows_of(corpus, "validation"), trial.logits(corpus, "validation"), cuts
@@ -80,12 +86,10 @@ def error_rates(trial: Trial) -> ErrorRates:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("models", nargs="*", default=list(BASE_RATES))
+    parser.add_argument("models", nargs="*", default=["accurate", "fast"])
     parser.add_argument("--cards", action="store_true")
     arguments = parser.parse_args()
     for model in arguments.models:
         if not arguments.cards:
-            if not (TRAINED / model).exists():
-                train(model)
             ship(model)
         finish(model)

@@ -94,9 +94,9 @@ def by_length(trial: Trial) -> str:
         markdown_table(("Corpus", "Words", "Recall", "False alarms"), table),
         f"Length alone: 300 comments from `sarc` have a mean score of {once.mean():.2f}, of "
         f"{repeated[0]:.2f} when each is written three times over, and of {repeated[1]:.2f} at twelve times. "
-        f"Unrelated comments run together score higher: of the sincere ones, "
-        f"{trial.flags('sarc')[~truth_of('sarc')].mean():.0%} are flagged alone, {joined[0]} in fours and "
-        f"{joined[1]} in twelves. So give each message a row of its own.",
+        "Of the sincere comments, "
+        f"{trial.flags('sarc')[~truth_of('sarc')].mean():.0%} are flagged alone, {joined[0]} when run "
+        f"together in fours, and {joined[1]} in twelves.",
     )
 
 

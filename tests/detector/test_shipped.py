@@ -1,16 +1,20 @@
 """The models in the package, and what the README says of them."""
 
+import os
 import re
 import shlex
 from pathlib import Path
 
+import numpy as np
 import pytest
 from huggingface_hub import try_to_load_from_cache
 
 import deadpan
-from deadpan.corpora.catalogue import CATALOGUE
+from deadpan.corpora.catalogue import CATALOGUE, load_corpus
+from deadpan.corpora.splits import sample
 from deadpan.detector.loading import SHIPPED_MODELS
 from deadpan.detector.manifest import Manifest
+from deadpan.detector.prevalence import estimate_share
 from deadpan.detector.tokens import Tokeniser
 from deadpan.training.network.classifier import Classifier
 from deadpan.training.network.trained import find_trained, load_trained
@@ -30,7 +34,7 @@ def detector(request, tmp_path_factory):
 
 @pytest.mark.parametrize(
     ("name", "megabytes", "stages"),
-    [("fast", 30, ["lessons.toml"]), ("accurate", 10, ["emonet-sent", "mixture.toml"])],
+    [("fast", 30, ["lessons.toml", "revision.toml"]), ("accurate", 10, ["emonet-sent", "mixture.toml"])],
 )
 def test_each_is_small_and_made_from_data_that_may_ship(name, megabytes, stages):
     assert sum(path.stat().st_size for path in (SHIPPED_MODELS / name).iterdir()) <= megabytes * 1e6
@@ -75,6 +79,22 @@ def test_where_and_how_a_text_was_typed_changes_nothing(detector):
 )
 def test_who_a_text_is_about_changes_nothing(detector, template, fillings):
     assert len(set(detector.scores([template.format(*filling.split("/")) for filling in fillings]))) == 1
+
+
+@pytest.mark.skipif("DEADPAN_DATA" not in os.environ, reason="DEADPAN_DATA is not set")
+def test_writing_comments_over_and_over_hardly_moves_the_mean_score_of_fast():
+    texts = [row.text for row in sample(load_corpus("sarc").without_markers().splits["validation"], 150)]
+    once, often = (deadpan.load().scores([" ".join([text] * n) for text in texts]) for n in (1, 6))
+    assert np.nanmean(often) == pytest.approx(np.nanmean(once), abs=0.06)
+
+
+@pytest.mark.parametrize("name", ["fast", "accurate"])
+@pytest.mark.parametrize("share", [0.02, 0.1, 0.3])
+def test_the_true_share_is_found_among_reviews_though_few_are_flagged(name, share):
+    rates = Manifest.read(SHIPPED_MODELS / name).error_rates
+    sincere, sarcastic = (kind for kind in rates.kinds if kind.name == "amazon-reviews")
+    flagged = 2000 * ((1 - share) * sincere.rates + share * sarcastic.rates)
+    assert estimate_share(rates, 2000, flagged, sincere.characters).share == pytest.approx(share, abs=0.01)
 
 
 def test_a_parent_message_is_read(detector):

@@ -16,7 +16,7 @@ def write_card(name: str, manifest: Manifest, *findings: str) -> str:
 
 def _making(name: str, manifest: Manifest) -> str:
     how = f"distilled from a model of {_literal(manifest.teacher)}" if manifest.teacher else "fine-tuned"
-    how += f", starting from the model {_literal(manifest.started_from)}" if manifest.started_from else ""
+    how += f", starting from the model {_literal(manifest.started_from)}," if manifest.started_from else ""
     pruned = f", with {manifest.neurons_kept:.0%} of its neurons" if manifest.neurons_kept < 1 else ""
     context = "a parent message if given one" if manifest.uses_context else "no parent message"
     stages = [
