@@ -110,6 +110,9 @@ def test_training_starts_from_the_weights_that_accurate_predicts_with(detector):
         with pytest.raises(deadpan.InputError, match="no float32 weights"):
             find_trained("fast")
         return
+    hollow = detector.manifest.hollow
+    if not try_to_load_from_cache(hollow.encoder, "tokenizer.json", revision=hollow.revision):
+        pytest.skip(f"prediction has downloaded only the weights of {hollow.encoder}")
     start, texts = (
         load_trained(find_trained("accurate")),
         ["I just love being stuck in traffic.", "Where is my order?"],
